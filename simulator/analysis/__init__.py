@@ -1,0 +1,1 @@
+"""Questions about a trace: where, why, what if, and how it ended."""

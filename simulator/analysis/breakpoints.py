@@ -1,0 +1,193 @@
+"""Where a run can be made to stop.
+
+Each breakpoint picks out visits in bulk, and then the events within one such visit.
+"""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from simulator.analysis.conditions import FIRST, JUDGED, LAST, Condition
+from simulator.analysis.frames import Frame, frame_at
+from simulator.basics.arrays import Array
+from simulator.basics.errors import InputError
+from simulator.basics.numerals import plain
+from simulator.engine.machine import Machine
+from simulator.trace.events import Change, Decision, Edit, EpochEnd, Error, Event, Loss, Prediction
+from simulator.trace.moment import Moment, place_of
+from simulator.trace.replay import Visit
+
+EXAMPLES = "mistake, tie, update, row 3, change w1, flip w1, or a condition such as z == 0"
+
+
+class Breakpoint(ABC):
+    text: str
+    watch: Sequence[int] = ()
+    needs_exact_sums = False
+
+    def __init__(self, machine: Machine) -> None:
+        self.machine = machine
+
+    @abstractmethod
+    def candidates(self, frame: Frame) -> Array:
+        """Return, for each visit, whether it stops there."""
+
+    @abstractmethod
+    def hits(self, visit: Visit) -> list[int]:
+        """Return the numbers of the events at which it stops."""
+
+
+def _numbers(visit: Visit, matches: Iterable[object]) -> list[int]:
+    return [number for number, match in enumerate(matches, visit.first) if match]
+
+
+def _own(event: Event) -> bool:
+    return not isinstance(event, Edit | EpochEnd)
+
+
+class Mistake(Breakpoint):
+    """A row put in the wrong class."""
+
+    text = "mistake"
+
+    def __init__(self, machine: Machine) -> None:
+        if not machine.dataset.classes:
+            raise InputError("regression has no right or wrong class. Try: abs(error) > 0.5")
+        super().__init__(machine)
+        self.watch = (machine.guess_slot,)
+        self.needs_exact_sums = not machine.layout.is_single
+
+    def candidates(self, frame: Frame) -> Array:
+        return frame.mistakes
+
+    def hits(self, visit: Visit) -> list[int]:
+        if visit.after[-1] == self.machine.dataset.targets[visit.row - 1]:
+            return []
+        return _numbers(visit, (isinstance(e, Decision | Error) for e in visit.events))[:1]
+
+
+class Tie(Breakpoint):
+    """A sum exactly at the threshold or, under argmax, two sums equally largest."""
+
+    text = "tie"
+
+    def __init__(self, machine: Machine) -> None:
+        if machine.scenario.is_network:
+            raise InputError("a network has no threshold to tie with. Try: abs(o1.z) < 0.01")
+        super().__init__(machine)
+        self.watch = [machine.slot(neuron, "z") or 0 for neuron in machine.layout.neurons]
+        self.argmax = self.needs_exact_sums = machine.scenario.model.multiclass == "argmax"
+
+    def candidates(self, frame: Frame) -> Array:
+        if self.argmax:
+            return self._at_top(np.column_stack([frame.after(place) for place in self.watch]))
+        ties = [frame.after(place) == self.machine.settings.threshold for place in self.watch]
+        return np.asarray(np.logical_or.reduce(ties))
+
+    def hits(self, visit: Visit) -> list[int]:
+        sums = visit.after[self.watch]
+        if self.argmax:
+            tied = self._at_top(sums[None])[0]
+            return _numbers(visit, (tied and isinstance(e, Decision) for e in visit.events))
+        ties = iter(sums == self.machine.settings.threshold)
+        return _numbers(visit, (isinstance(e, Prediction) and next(ties) for e in visit.events))
+
+    @staticmethod
+    def _at_top(sums: Array) -> Array:
+        return np.asarray((sums == sums.max(axis=1, keepdims=True)).sum(axis=1) > 1)
+
+
+class Update(Breakpoint):
+    """The first of a visit's updates."""
+
+    text = "update"
+
+    def candidates(self, frame: Frame) -> Array:
+        return frame.changes > 0
+
+    def hits(self, visit: Visit) -> list[int]:
+        return _numbers(visit, (isinstance(e, Change) and _own(e) for e in visit.events))[:1]
+
+
+class AtRow(Breakpoint):
+    def __init__(self, machine: Machine, row: int) -> None:
+        if row - 1 not in machine.rows:
+            raise InputError(f"training never visits row {row:,}. Choose one from the list of rows.")
+        super().__init__(machine)
+        self.row, self.text = row, f"row {row}"
+
+    def candidates(self, frame: Frame) -> Array:
+        return np.asarray(frame.rows == self.row - 1)
+
+    def hits(self, visit: Visit) -> list[int]:
+        return _numbers(visit, map(_own, visit.events))[:1] if visit.row == self.row else []
+
+
+class Moves(Breakpoint):
+    """A change of one parameter or, with `sign`, of its sign. Zero is a sign of its own."""
+
+    def __init__(self, machine: Machine, name: str, *, sign: bool) -> None:
+        super().__init__(machine)
+        self.place, self.sign = machine.layout.place(name), sign
+        self.watch = (self.place,)
+        self.text = f"{'flip' if sign else 'change'} {machine.layout.name(self.place)}"
+
+    def candidates(self, frame: Frame) -> Array:
+        values = frame.after(self.place)
+        moved = np.ones(len(values), bool)  # the first is left to `hits`, if it moved at all
+        moved[0] = values[0] != frame.start[self.place]
+        seen = np.sign(values) if self.sign else values
+        moved[1:] = seen[1:] != seen[:-1]
+        return moved
+
+    def hits(self, visit: Visit) -> list[int]:
+        return _numbers(visit, map(self._moves, visit.events))
+
+    def _moves(self, event: Event) -> bool:
+        if not isinstance(event, Change) or place_of(event, self.machine.layout) != self.place:
+            return False
+        if self.sign:
+            return event.before.compare(0) != event.after.compare(0)
+        return event.before != event.after
+
+
+class When(Breakpoint):
+    """A condition, tested once a visit. It stops as soon as every value that it names is known."""
+
+    needs_exact_sums = True
+
+    def __init__(self, machine: Machine, text: str) -> None:
+        super().__init__(machine)
+        self.condition = Condition(text, machine)
+        self.text, self.watch = self.condition.text, self.condition.watch
+        sums = {machine.slot(neuron, "z") for neuron in machine.layout.neurons}
+        self.needs_exact_sums = not machine.layout.is_single or not sums.isdisjoint(self.watch)
+
+    def candidates(self, frame: Frame) -> Array:
+        return self.condition.holds(frame)
+
+    def hits(self, visit: Visit) -> list[int]:
+        end = Moment(self.machine, visit.last, visit.events[-1], visit, visit.before, visit.index)
+        if not self.condition.holds(frame_at(end))[0]:
+            return []
+        stage = self.condition.stage
+        if stage in (FIRST, LAST):
+            own = _numbers(visit, map(_own, visit.events))
+            return own[:1] if stage == FIRST else own[-1:]
+        kinds = (Error, Loss) if stage == JUDGED else Prediction
+        return _numbers(visit, (isinstance(event, kinds) for event in visit.events))[-1:]
+
+
+def parse_breakpoint(text: str, machine: Machine) -> Breakpoint:
+    words = " ".join(plain(text).casefold().split())
+    if not words:
+        raise InputError(f"type one of: {EXAMPLES}.")
+    if kind := {"mistake": Mistake, "tie": Tie, "update": Update}.get(words.removesuffix("s")):
+        return kind(machine)
+    if row := re.fullmatch(r"row ([0-9]{1,9})", words):
+        return AtRow(machine, int(row[1]))
+    if move := re.fullmatch(r"(change|flip) (\S+)|(\S+) (change|flip)s?", words):
+        return Moves(machine, move[2] or move[3], sign="flip" in (move[1], move[4]))
+    return When(machine, text)

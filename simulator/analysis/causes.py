@@ -1,0 +1,149 @@
+"""Why a run did not end well. A cause is named only with evidence, and with something to try."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+
+from simulator.analysis.history import as_floats
+from simulator.analysis.separability import Verdict, separability
+from simulator.basics.errors import InputError
+from simulator.basics.numerals import shown
+from simulator.basics.text import counted, listed
+from simulator.engine.activations import ACTIVATIONS, slope
+from simulator.engine.perceptron_machine import PerceptronMachine
+from simulator.scenario.changes import change
+from simulator.trace.trace import Trace, run
+
+_MOST_TRIAL_WORK = 300_000_000
+_MOST_ROWS_LOOKED_AT = 5_000
+
+
+@dataclass(frozen=True)
+class Cause:
+    name: str
+    evidence: str
+    changes: dict[str, Any]  # the settings to try, if a setting can help
+
+
+def overflow_cause(trace: Trace) -> Cause:
+    if not trace.scenario.is_network:
+        evidence = "The next number is too large for a float. Exact arithmetic has no such limit."
+        return Cause("overflow", evidence, {"arithmetic": "exact"})
+    changes: dict[str, Any] = {"learning_rate": trace.scenario.training.learning_rate / 10}
+    evidence = "The next number is too large for a float."
+    if trace.recording.visits:
+        evidence = "The steps were so long that the weights grew until a float could not hold them."
+    if trace.scenario.data.scale == "none" and np.abs(trace.machine.inputs).max() > 10:
+        evidence += " Large inputs make every step longer."
+        changes["scale"] = "standard"
+    return Cause("overflow", evidence, changes)
+
+
+def perceptron_causes(trace: Trace, machine: PerceptronMachine, verdicts: list[Verdict]) -> Iterator[Cause]:
+    scenario = trace.scenario
+    if any(verdict.separable is False for verdict in verdicts):
+        yield from _contradiction(machine)
+        single = machine.layout.is_single
+        if not scenario.has_bias and single and separability(machine, with_bias=True).separable:
+            evidence = "Without a bias the boundary is pinned. With one, these rows are separable."
+            yield Cause("no-bias", evidence, {"bias": 0})
+        return
+    if isinstance(scenario.training.order, tuple):
+        if skipped := np.setdiff1d(machine.dataset.train, machine.rows).tolist():
+            rows = listed(row + 1 for row in skipped)
+            yield Cause("order", f"The order never visits row {rows}.", {"order": "given"})
+    if not scenario.is_exact:
+        yield from _tried(trace, "rounding", "Floats round the updates.", {"arithmetic": "exact"})
+    yield from _unequal_scales(trace)
+    if start := float(np.abs(as_floats(machine, machine.start[: machine.layout.parameters])).max()):
+        rate = scenario.training.learning_rate
+        if float(rate) * 20 < start:
+            evidence = f"Steps of {shown(rate)} are small beside starting values up to {shown(start, 3)}."
+            yield from _tried(trace, "slow-rate", evidence, {"learning_rate": Decimal(f"{start:.1g}")})
+
+
+def _tried(trace: Trace, name: str, evidence: str, changes: dict[str, Any]) -> Iterator[Cause]:
+    """Name the cause only if a run with the change converges where this one did not."""
+    if trace.machine.planned_visits * trace.machine.visit_cost > _MOST_TRIAL_WORK:
+        return
+    try:
+        recording = run(change(trace.scenario, changes | {"stop_early": True})).recording
+    except InputError:
+        return
+    if recording.ending and recording.ending.reason == "converged":
+        epochs = counted(len(recording.updates), "epoch")
+        yield Cause(name, f"{evidence} With the change below it converges in {epochs}.", changes)
+
+
+def _contradiction(machine: PerceptronMachine) -> Iterator[Cause]:
+    dataset = machine.dataset
+    rows = dataset.train[:20_000]
+    first_with: dict[tuple[int, ...], int] = {}
+    for row, inputs in zip(rows.tolist(), dataset.inputs[rows].tolist(), strict=True):
+        twin = first_with.setdefault(tuple(inputs), row)
+        if dataset.targets[twin] != dataset.targets[row]:
+            evidence = (
+                f"Rows {twin + 1} and {row + 1} have equal inputs but different labels, so no model "
+                "can get both right. Mend one, or add a feature that tells them apart."
+            )
+            yield Cause("contradiction", evidence, {})
+            return
+
+
+def _unequal_scales(trace: Trace) -> Iterator[Cause]:
+    dataset = trace.machine.dataset
+    if trace.scenario.data.scale == "standard":
+        return
+    sizes = np.abs(dataset.floats(dataset.train[:_MOST_ROWS_LOOKED_AT])).max(axis=0).tolist()
+    named = [(size, name) for size, name in zip(sizes, dataset.names, strict=True) if size]
+    named += [(1.0, "the bias's input")] * trace.scenario.has_bias
+    if named and max(named)[0] >= 10 * min(named)[0]:
+        (large, loud), (small, quiet) = max(named), min(named, key=lambda pair: pair[0])
+        evidence = (
+            f"The scales are unequal: {loud} reaches {shown(large, 4)} and {quiet} only "
+            f"{shown(small, 4)}, so one weight moves far more than the other."
+        )
+        yield from _tried(trace, "scales", evidence, {"scale": "standard"})
+
+
+def network_causes(trace: Trace) -> Iterator[Cause]:
+    machine, scenario, parameters = trace.machine, trace.scenario, trace.final_parameters
+    rows = machine.dataset.train
+    outputs = machine.respond(parameters, machine.course(rows)).outputs.astype(float)
+    activation = scenario.model.activation
+    hidden = [neuron for layer in machine.layout.layers[:-1] for neuron in layer]
+
+    for layer in machine.layout.layers[:-1]:
+        if len(layer) > 1 and len({tuple(parameters[n.first : n.bias + 1].tolist()) for n in layer}) == 1:
+            evidence = (
+                f"Symmetry: {listed(n.name for n in layer)} have equal weights, so they get equal "
+                "gradients and act as one neuron."
+            )
+            yield Cause("symmetry", evidence, {"weights": "random"})
+            break
+    if activation == "relu" and (dead := [n.name for n in hidden if not outputs[:, n.index].any()]):
+        evidence = (
+            f"Dead ReLU: {listed(dead)} gave 0 for every training row at the end. "
+            "A slope of 0 lets no gradient through."
+        )
+        yield Cause("dead-relu", evidence, {"activation": "leaky-relu"})
+    if activation in ("sigmoid", "tanh") and trace.summary.wrong != 0:
+        slopes = slope(ACTIVATIONS.index(activation), outputs)  # type: ignore[arg-type]
+        flat = (np.asarray(slopes) < 0.01).mean(axis=0)
+        if saturated := [neuron.name for neuron in hidden if flat[neuron.index] >= 0.95]:
+            evidence = (
+                f"Saturation: the slope of {listed(saturated)} is under 0.01 on nearly every row, "
+                "so almost no gradient gets through."
+            )
+            yield Cause("saturation", evidence, _against_saturation(trace))
+
+
+def _against_saturation(trace: Trace) -> dict[str, Any]:
+    if trace.scenario.data.scale == "none" and np.abs(trace.machine.inputs).max() > 5:
+        return {"scale": "standard"}
+    if np.abs(trace.machine.start[: trace.machine.layout.parameters]).max() > 3:
+        return {"weights": "random", "random_range": 1}
+    return {"learning_rate": trace.scenario.training.learning_rate / 10}

@@ -1,0 +1,262 @@
+"""Where two runs part: in their settings, their numbers and their decisions."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from simulator.analysis.frames import frames
+from simulator.analysis.history import as_floats
+from simulator.analysis.stepping import pass_of
+from simulator.basics import progress
+from simulator.basics.arrays import Array, times
+from simulator.engine.machine import Machine
+from simulator.scenario.changes import SECTIONS
+from simulator.scenario.model import Scenario
+from simulator.trace.events import Decision, EpochEnd, Event, Prediction, Record, Stop
+from simulator.trace.moment import Moment
+from simulator.trace.trace import Trace
+
+_ROW_KEYS = ("inputs", "targets", "generate", "true_line", "label", "features")
+_VALUES_AT_ONCE = 2_000_000
+
+
+@dataclass(frozen=True)
+class Parting:
+    """An event of each run. For a number, `key` is the first field in which they differ."""
+
+    a: Moment
+    b: Moment
+    key: str = "output"
+
+
+@dataclass(frozen=True)
+class Comparison:
+    a: Trace
+    b: Trace
+    settings: dict[str, tuple[Any, Any]]
+    first_number: Parting | None
+    first_decision: Parting | None
+    scale: Fraction | None  # B's parameters over A's, where the decisions are the same
+
+    @property
+    def differs(self) -> bool:
+        return self.first_number is not None or len(self.a) != len(self.b)
+
+
+def compare(a: Trace, b: Trace) -> Comparison:
+    decision = _first_decision(a, b)
+    number = _first_number(a, b)
+    scale = _scale(a, b) if number and not decision else None
+    return Comparison(a, b, differing_settings(a.scenario, b.scenario), number, decision, scale)
+
+
+def differing_settings(a: Scenario, b: Scenario) -> dict[str, tuple[Any, Any]]:
+    """Return each key's two values. Rows that differ are under "row N"."""
+
+    def values(scenario: Scenario) -> dict[str, Any]:
+        given = {k: v for name in SECTIONS for k, v in vars(getattr(scenario, name)).items()}
+        return given | {
+            "labels": scenario.labels,
+            "classes": scenario.dataset.classes,
+            "arithmetic": "exact" if scenario.is_exact else "float",
+            "weights": given["weights"] or ("random" if scenario.is_network else "zeros"),
+        }
+
+    ours, theirs = values(a), values(b)
+    keys = (key for key in ours if key not in _ROW_KEYS and ours[key] != theirs[key])
+    differences = {key: (ours[key], theirs[key]) for key in keys}
+    if not _same_rows(a, b) and not differences.keys() & {"scale", "positive", "classes"}:
+        differences |= _differing_rows(a, b)
+    return differences
+
+
+def _same_rows(a: Scenario, b: Scenario) -> bool:
+    x, y = a.dataset, b.dataset
+    same_inputs = x.decimals == y.decimals and np.array_equal(x.inputs, y.inputs)
+    return x is y or (same_inputs and x.classes == y.classes and np.array_equal(x.targets, y.targets))
+
+
+def _differing_rows(a: Scenario, b: Scenario) -> dict[str, tuple[Any, Any]]:
+    def described(scenario: Scenario, row: int) -> str | None:
+        dataset = scenario.dataset
+        if row >= len(dataset.inputs):
+            return None
+        cells = ", ".join(str(column[row]) for column in dataset.table.columns[:8])
+        target = dataset.targets[row]
+        return f"({cells}) → {dataset.classes[target] if dataset.classes else target.tolist()}"
+
+    sizes = len(a.dataset.inputs), len(b.dataset.inputs)
+    rows = range(max(sizes)) if max(sizes) <= 10_000 else ()
+    pairs = {f"row {row + 1}": (described(a, row), described(b, row)) for row in rows}
+    different = {key: pair for key, pair in pairs.items() if pair[0] != pair[1]}
+    if len(different) > 3 or not rows:
+        return {"data": (f"{sizes[0]:,} rows", f"{sizes[1]:,} other rows")}
+    return different
+
+
+def counterpart(moment: Moment, other: Trace) -> int:
+    """Return the number of the other run's event at the same point of the same epoch."""
+    if isinstance(moment.event, Stop):
+        return other.end
+    if moment.visit is None or moment.event is None:
+        return other.start
+    length = len(other.machine.rows)
+    step = length if isinstance(moment.event, EpochEnd) else min(moment.visit.step, length)
+    index = (moment.visit.epoch - 1) * length + step - 1
+    if index >= other.recording.visits:
+        return other.end
+    visit, rank = other.replay.visit(index), _rank(moment.event)
+    done = sum(_rank(event) < rank for event in visit.events)
+    within = sum(_rank(event) == rank for event in visit.events)
+    done += min(within, sum(_rank(event) == rank for event in moment.seen))
+    if rank == _PASSES.index("judgement") and not moment.machine.scenario.is_network:
+        done = min(done, len(moment.seen))
+    return min(max(visit.first - 1 + done, other.start), other.end)
+
+
+_PASSES = ("edit", "forward", "judgement", "backward", "update", "epoch_end")
+
+
+def _rank(event: Event) -> int:
+    return _PASSES.index(pass_of(event))
+
+
+def _windows(start: int, end: int, width: int) -> Iterator[range]:
+    """Cut a range into growing pieces, since most runs part early."""
+    size, total = 64, end - start
+    while start < end:
+        yield range(start, min(start + size, end))
+        start, size = start + size, min(size * 8, max(_VALUES_AT_ONCE // width, 1))
+        progress.report("Comparing", 1 - max(end - start, 0) / total)
+
+
+def _columns(trace: Trace, visits: range, watch: Sequence[int]) -> tuple[Array, Array]:
+    parts = [(frame.rows, frame.values) for frame in frames(trace, visits, watch)]
+    rows, values = map(np.concatenate, zip(*parts, strict=True))
+    return rows, values
+
+
+def _decisions(trace: Trace, epochs: range, names: dict[str, int]) -> tuple[Array, Array, Array]:
+    """Return each visit of some epochs, a key for its epoch and row, and what was decided."""
+    machine, length = trace.machine, len(trace.machine.rows)
+    held = trace.visits
+    visits = range(max(epochs.start * length, held.start), min(epochs.stop * length, held.stop))
+    if machine.dataset.classes:
+        rows, values = _columns(trace, visits, [machine.guess_slot])
+        codes = [names.setdefault(name.casefold(), len(names)) for name in _class_names(machine)]
+        decided = np.array([*codes, -1])[values[:, 0].astype(np.int64)]
+    else:
+        rows, values = _columns(trace, visits, [machine.slot(machine.layout.outputs[0], "a") or 0])
+        decided = values[:, 0]
+    indexes = np.arange(visits.start, visits.stop)
+    return indexes, indexes // length * 2**32 + rows, decided
+
+
+def _class_names(machine: Machine) -> Sequence[str]:
+    classes = machine.dataset.classes
+    return ("0", "1") if classes == ("-1", "1") else classes
+
+
+def _first_decision(a: Trace, b: Trace) -> Parting | None:
+    """Match visits by epoch and row, so that runs in different orders can be compared."""
+    if not a.visits or not b.visits:
+        return None
+    first = max(t.visits.start // len(t.machine.rows) for t in (a, b))
+    end = min((t.visits.stop - 1) // len(t.machine.rows) + 1 for t in (a, b))
+    names: dict[str, int] = {}
+    longest = max(len(a.machine.rows), len(b.machine.rows))
+    for epochs in _windows(first, end, longest) if longest < 10_000 else map(_only, range(first, end)):
+        visits_a, keys_a, decided_a = _decisions(a, epochs, names)
+        visits_b, keys_b, decided_b = _decisions(b, epochs, names)
+        shared = min(len(keys_a), len(keys_b))
+        if np.array_equal(keys_a[:shared], keys_b[:shared]):
+            in_a = in_b = np.arange(shared)
+        else:
+            _, in_a, in_b = np.intersect1d(keys_a, keys_b, return_indices=True)
+        different = np.flatnonzero(decided_a[in_a] != decided_b[in_b])
+        if len(different):
+            pair = different[np.argmin(in_a[different])]
+            return Parting(_deciding(a, visits_a[in_a[pair]]), _deciding(b, visits_b[in_b[pair]]))
+    return None
+
+
+def _only(epoch: int) -> range:
+    return range(epoch, epoch + 1)
+
+
+def _deciding(trace: Trace, index: int) -> Moment:
+    visit = trace.replay.visit(int(index))
+    numbered = enumerate(visit.events, visit.first)
+    number = max(n for n, event in numbered if isinstance(event, Prediction | Decision))
+    return Trace(trace.replay).at(number)
+
+
+def _first_number(a: Trace, b: Trace) -> Parting | None:
+    """Compare the first visit event by event, skip what is equal in bulk, and compare on."""
+    start = max(a.start, b.start)
+    end = min(a.end, b.end)
+    opening = min(start + 4 * (a.machine.events_per_visit + a.machine.layout.parameters), end)
+    if parting := _first_unequal(a, b, start, opening):
+        return parting
+    return _first_unequal(a, b, max(opening, _equal_until(a, b)), end)
+
+
+def _first_unequal(a: Trace, b: Trace, start: int, end: int) -> Parting | None:
+    if start >= end:
+        return None
+    ours, theirs = (chain.from_iterable(t.between(start + 1, end).records()) for t in (a, b))
+    pairs: Iterator[tuple[Record, Record]] = zip(ours, theirs, strict=True)
+    for number, (x, y) in enumerate(pairs, start + 1):
+        if x != y:
+            key = next(key for key in x | y if x.get(key) != y.get(key))
+            return Parting(a.at(number), b.at(number), key)
+    return None
+
+
+def _equal_until(a: Trace, b: Trace) -> int:
+    """Return a count of events that are surely equal, given that the first few are."""
+    x, y = a.machine, b.machine
+    alike = x.layout == y.layout and _same_rows(a.scenario, b.scenario)
+    if not alike or len(x.rows) != len(y.rows) or not np.array_equal(x.dataset.test, y.dataset.test):
+        return 0
+    edited = [v for v in x.edits | y.edits if x.edits.get(v) != y.edits.get(v)]
+    end = min(a.visits.stop, b.visits.stop, *edited)
+    places = [_compared_places(machine) for machine in (x, y)]
+    for visits in _windows(0, end, len(places[0])):
+        (rows_a, ours), (rows_b, theirs) = _columns(a, visits, places[0]), _columns(b, visits, places[1])
+        unequal = rows_a != rows_b
+        for k, (p, q) in enumerate(zip(*places, strict=True)):
+            unequal |= _unequal(x, p, ours[:, k], y, q, theirs[:, k])
+        if unequal.any():
+            end = visits.start + int(unequal.argmax())
+            break
+    return a.replay.first_event(max(end - 1, 0)) - 1
+
+
+def _compared_places(machine: Machine) -> list[int]:
+    working = [machine.slot(n, part) or 0 for n in machine.layout.neurons for part in ("z", "output")]
+    return [*range(machine.layout.parameters), *working]
+
+
+def _unequal(x: Machine, p: int, ours: Array, y: Machine, q: int, theirs: Array) -> Array:
+    here, there = x.decimals(p), y.decimals(q)
+    if here is None or there is None:
+        return np.asarray(as_floats(x, ours, p) != as_floats(y, theirs, q))
+    if here != there:
+        ours, theirs = times(ours, 10 ** max(there - here, 0)), times(theirs, 10 ** max(here - there, 0))
+    return np.asarray(ours != theirs)
+
+
+def _scale(a: Trace, b: Trace) -> Fraction | None:
+    """With the same rows and decisions, a scale that holds at both ends holds throughout."""
+    if a.machine.layout != b.machine.layout or not np.array_equal(a.recording.updates, b.recording.updates):
+        return None
+    ours, theirs = ([*map(Fraction, t.at(t.start).values + t.at(t.end).values)] for t in (a, b))
+    scale = next((y / x for x, y in zip(ours, theirs, strict=True) if x), None)
+    if not scale or scale == 1 or any(x * scale != y for x, y in zip(ours, theirs, strict=True)):
+        return None
+    return scale

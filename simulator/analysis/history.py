@@ -1,0 +1,64 @@
+"""How well the model did at the end of every epoch."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from simulator.basics import progress
+from simulator.basics.arrays import Array, to_floats
+from simulator.engine.machine import Machine
+from simulator.trace.trace import Trace
+
+WEIGHTS_FOLLOWED = 6
+
+
+@dataclass(frozen=True)
+class History:
+    """Each array has a line for the start and one for each finished epoch."""
+
+    wrong: Array
+    loss: Array
+    test_wrong: Array
+    test_loss: Array
+    places: tuple[int, ...]
+    weights: Array  # floats, a column for each place
+
+    def best_epoch(self, until: int, machine: Machine) -> int:
+        """Return the first epoch with the fewest wrong training rows, or the lowest loss.
+
+        The test rows have no say, or they would no longer be a test.
+        """
+        score = self.wrong if machine.dataset.classes else self.loss
+        return int(np.argmin(np.nan_to_num(score[1 : until + 1], nan=np.inf))) + 1
+
+
+def as_floats(machine: Machine, values: Array, place: int = 0) -> Array:
+    """Return values held like those at a place as floats, for drawing."""
+    decimals = machine.decimals(place)
+    return values.astype(np.float64) if decimals is None else to_floats(values, decimals)
+
+
+def history(trace: Trace, places: tuple[int, ...] | None = None) -> History:
+    machine, visits = trace.machine, trace.recording.visits
+    places = places or tuple(machine.layout.places()[:WEIGHTS_FOLLOWED])
+
+    def measures(ends: Array) -> tuple[Array, ...]:
+        train, test = (machine.judge(ends, rows) for rows in (machine.dataset.train, machine.dataset.test))
+        return *train, *test, as_floats(machine, ends[:, places])
+
+    parts = [measures(machine.start[None, : machine.layout.parameters])]
+    for piece in trace.replay.pieces(0, visits, ends=True):
+        if len(piece.stretch.log.ends):
+            parts.append(measures(piece.stretch.log.ends))
+        progress.report("Measuring each epoch", piece.first / visits)
+    wrong, loss, test_wrong, test_loss, weights = map(np.concatenate, zip(*parts, strict=True))
+    return History(wrong, loss, test_wrong, test_loss, places, weights)
+
+
+def confusion(machine: Machine, parameters: Array, rows: Array) -> Array:
+    """Count rows by true class (down) and guess (across). The last column is for no guess."""
+    classes = len(machine.dataset.classes)
+    counts = np.zeros((classes, classes + 1), np.int64)
+    guesses = machine.respond(parameters, machine.course(rows)).guesses
+    np.add.at(counts, (machine.dataset.targets[rows], guesses), 1)
+    return counts

@@ -1,0 +1,138 @@
+"""The Python interface. `at` and the results of `find` are indexes into the trace."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from simulator.analysis import probe, provenance, search, whatif
+from simulator.analysis.breakpoints import parse_breakpoint
+from simulator.analysis.comparison import Comparison, compare
+from simulator.analysis.whatif import with_label, with_point
+from simulator.basics.errors import InputError
+from simulator.basics.files import write_whole
+from simulator.engine.recording import machine_for
+from simulator.marking.marker import Marks, mark
+from simulator.scenario import changes
+from simulator.scenario.model import Scenario
+from simulator.trace import opening
+from simulator.trace import trace as tracing
+from simulator.trace.moment import Moment
+from simulator.trace.sources import Source, load_scenario
+from simulator.wording import exports, markup
+from simulator.wording.hand_table import hand_columns, hand_lines
+from simulator.wording.working import working
+
+if TYPE_CHECKING:
+    from simulator.analysis.diagnosis import Diagnosis
+
+Trace = tracing.Trace
+__all__ = [
+    *("InputError", "Scenario", "Trace", "change", "check", "diagnose", "diff", "explain"),
+    *("export", "find", "load", "open_trace", "predict", "run", "table", "why"),
+    *("with_label", "with_point", "with_weight"),
+]
+
+
+def load(source: Source | Scenario | None = None, /, **keys: Any) -> Scenario:
+    """Load a lesson, a scenario file, a trace file or a table. Keywords override its keys.
+
+    With no source, the keywords are the scenario: load(inputs=[[0], [1]], targets=[0, 1]).
+    """
+    if source is not None and not isinstance(source, Scenario):
+        return load_scenario(source, keys)
+    scenario = changes.build({}, keys) if source is None else changes.change(source, keys)
+    machine_for(scenario)  # which refuses contradictory settings
+    return scenario
+
+
+def change(scenario: Scenario, /, **keys: Any) -> Scenario:
+    """Return a scenario with some keys changed."""
+    return load(scenario, **keys)
+
+
+def run(scenario: Scenario | Source) -> Trace:
+    """Record a whole run."""
+    return tracing.run(scenario if isinstance(scenario, Scenario) else load(scenario))
+
+
+def open_trace(path: Source) -> Trace:
+    """Return the events that a JSON or JSON Lines file holds."""
+    return opening.open_trace(Path(path))
+
+
+def export(trace: Trace, path: Source, format: str | None = None, *, force: bool = False) -> None:
+    """Write a trace as json, jsonl, csv, md or tex. The file's ending gives the default."""
+    chunks = exports.export_chunks(trace, exports.format_for(Path(path), format))
+    write_whole(Path(path), chunks, force=force)
+
+
+def table(trace: Trace) -> list[dict[str, int | Decimal | str]]:
+    """Return the hand-work table, one dict a row visit, ready for pandas.DataFrame."""
+    columns = hand_columns(trace.machine)
+    types = [{"place": int, "class": str}.get(column.role, Decimal) for column in columns]
+    return [
+        {column.name: kind(cell) for column, kind, cell in zip(columns, types, line, strict=True)}
+        for line in hand_lines(trace, columns)
+    ]
+
+
+def explain(trace: Trace, at: int) -> str:
+    """Return an event's formula, with its numbers, and the sentence on why."""
+    words = working(_moment(trace, at), full=True)
+    return "\n".join([*words.lines, words.why])
+
+
+def predict(trace: Trace, point: str | Sequence[object], at: int = -1) -> probe.Probe:
+    """Classify a point, given in the data's own units, with the weights after trace[at]."""
+    return probe.probe(_moment(trace, at), point)
+
+
+def find(trace: Trace, *breakpoints: str, start: int | None = None, reverse: bool = False) -> Iterator[int]:
+    """Yield the index of each event at which a breakpoint stops, after `start` or back from it."""
+    numbers = range(trace.start + 1, trace.end + 1)
+    if start is not None:
+        index = range(len(trace))[start]
+        numbers = numbers[:index] if reverse else numbers[index + 1 :]
+    parsed = [parse_breakpoint(text, trace.machine) for text in breakpoints]
+    return (number - trace.start - 1 for number, _ in search.hits(trace, parsed, numbers, backward=reverse))
+
+
+def why(trace: Trace, parameter: str, at: int = -1) -> provenance.Provenance:
+    """Return a weight or a bias as its start plus each row's contribution."""
+    return provenance.why(trace, parameter, _moment(trace, at).number)
+
+
+def with_weight(trace: Trace, parameter: str, value: object, at: int) -> Scenario:
+    """Return the scenario in which a parameter is set by hand after the visit of trace[at]."""
+    return whatif.with_weight(_moment(trace, at), parameter, value)
+
+
+def diff(a: Trace, b: Trace) -> Comparison:
+    """Find where two runs part."""
+    return compare(a, b)
+
+
+def diagnose(trace: Trace) -> "Diagnosis":
+    """Prove what can be proven about a run's ending."""
+    from simulator.analysis import diagnosis
+
+    return diagnosis.diagnose(trace)
+
+
+def check(scenario: Scenario, work: Source) -> Marks:
+    """Mark a student's table."""
+    return mark(scenario, Path(work))
+
+
+def _moment(trace: Trace, index: int) -> Moment:
+    return trace.at(trace.start + range(len(trace))[index] + 1)
+
+
+def _notebook_html(trace: Trace) -> str:
+    headings, lines, note = exports.abridged(trace)
+    return markup.html_table(f"{trace.scenario.title}. {note or ''}", headings, lines)
+
+
+# Notebooks look for this method. It is added here because a trace knows nothing of wording.
+Trace._repr_html_ = _notebook_html  # type: ignore[attr-defined]

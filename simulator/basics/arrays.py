@@ -1,0 +1,40 @@
+"""Arrays of exact integers."""
+
+from decimal import Decimal
+from typing import Any, TypeAlias
+
+import numpy as np
+
+Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
+
+
+def largest(integers: Array) -> int:
+    """Return the largest magnitude, as a Python integer that cannot wrap."""
+    return max(-int(integers.min()), int(integers.max())) if integers.size else 0
+
+
+def holder(magnitude: int) -> type:
+    """Return the narrowest type for integers of this size: Python's own past 64 bits."""
+    for width in (np.int16, np.int32, np.int64):
+        if magnitude < np.iinfo(width).max // 2:
+            return width
+    return object
+
+
+def times(integers: Array, factor: int) -> Array:
+    """Return the exact products, in the narrowest type that holds them."""
+    products = integers.astype(holder(max(largest(integers), 1) * abs(factor)), copy=False)
+    return products if factor == 1 else products * factor
+
+
+def to_floats(integers: Array, decimals: int) -> Array:
+    """Return the float nearest to each integer ÷ 10^decimals."""
+    if integers.dtype != object and largest(integers) < 2**53 and decimals <= 22:
+        return integers.astype(np.float64) / float(10**decimals)  # both exact, so one rounding
+    floats = [float(Decimal(f"{integer}e-{decimals}")) for integer in integers.ravel().tolist()]
+    return np.array(floats, np.float64).reshape(integers.shape)
+
+
+def frozen(array: Array) -> Array:
+    array.flags.writeable = False
+    return array

@@ -1,0 +1,66 @@
+"""Reading files within a limit, and writing them whole or not at all."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from simulator.basics import limits
+from simulator.basics.errors import InputError
+
+
+def check_readable(path: Path, limit: int) -> None:
+    if not path.is_file():
+        problem = "this is not an ordinary file" if path.exists() else "there is no such file"
+        raise InputError(f"{problem}. Check the name and the folder.")
+    limits.within(path.stat().st_size, limit, "bytes", "Use a smaller file.")
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        check_readable(path, limit)
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot be read ({error.strerror}). Check its permissions.") from None
+
+
+def refuse_existing(path: Path) -> None:
+    if os.path.lexists(path):
+        raise InputError(f"{path} already exists. Choose another name, or add --force.")
+
+
+def write_whole(path: Path, chunks: Iterable[bytes], *, force: bool = False) -> None:
+    """Write beside the file and then rename, so that a failure leaves nothing half written."""
+    if not force:
+        refuse_existing(path)
+    target = path.resolve()
+    if target.exists() and not target.is_file():
+        raise InputError(f"{path} is not an ordinary file. Choose another name.")
+    draft = target.with_name(f".{os.urandom(6).hex()}.part")
+    try:
+        try:
+            with draft.open("xb") as file:
+                file.writelines(chunks)
+                file.flush()
+                os.fsync(file.fileno())
+            if not force:
+                refuse_existing(path)  # it may have appeared during a long export
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(
+            f"{path} cannot be written ({error.strerror}). Check that its folder exists, "
+            "is yours and has room."
+        ) from None
+
+
+def write_folder(folder: Path, files: Mapping[str, str], *, force: bool = False) -> None:
+    """Write text files under a folder. Without `force`, write none if any of them exists."""
+    for name in () if force else files:
+        refuse_existing(folder / name)
+    for name, text in files.items():
+        try:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"{folder} cannot be made ({error.strerror}). Choose another.") from None
+        write_whole(folder / name, [text.encode(errors="replace")], force=force)

@@ -1,0 +1,29 @@
+"""How large an input may be. Anything past a limit is refused before work starts."""
+
+from simulator.basics.errors import InputError
+
+TABLE_BYTES = 500_000_000
+WORKBOOK_BYTES = 50_000_000
+SCENARIO_BYTES = 50_000_000
+TRACE_BYTES = 2_000_000_000
+WORK_BYTES = 20_000_000
+ROWS = 2_000_000
+COLUMNS = 5_000
+CELLS = 100_000_000
+CLASSES = 100
+CATEGORIES = 200
+DIGITS = 40
+EXPONENT = 308
+EPOCHS = 10_000_000
+PARAMETERS = 200_000
+LAYERS = 20
+ROW_VISITS = 2_000_000_000
+OPERATIONS = 200_000_000_000
+CONDITION_LENGTH = 300
+MARKING_WORK = 200_000_000
+
+
+def within(count: int, limit: int, what: str, mend: str) -> None:
+    """Refuse a count that is past its limit."""
+    if count > limit:
+        raise InputError(f"{count:,} {what} is past the limit of {limit:,}. {mend}")

@@ -1,0 +1,58 @@
+"""Seeded random numbers that are the same on every machine, compiled or not.
+
+Nothing here has a state: the n-th number of a stream is computed from the stream's key and n.
+Every intermediate value stays below 2^63.
+"""
+
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+
+from simulator.basics.arrays import Array
+
+_LOW_32_BITS = 0xFFFFFFFF
+_GOLDEN_RATIO = 0x9E3779B9
+
+
+class Purpose(IntEnum):
+    """Each use has its own stream, so that asking for one thing never changes another."""
+
+    WEIGHTS = 1
+    ORDER = 2
+    SPLIT = 3
+    DATA = 4
+    WORKSHEET = 5
+
+
+def scramble(bits: Any) -> Any:
+    """Return 32 bits that look unrelated to the 32 given. Takes an integer or an array."""
+    bits = ((bits >> 16) ^ bits) * 0x21F0AAAD & _LOW_32_BITS
+    bits = ((bits >> 15) ^ bits) * 0x735A2D97 & _LOW_32_BITS
+    return (bits >> 15) ^ bits
+
+
+def draw(key: int, index: Any) -> Any:
+    """Return the 32 random bits at an index of a stream."""
+    return scramble((key + index * _GOLDEN_RATIO) & _LOW_32_BITS)
+
+
+def stream(seed: int, purpose: Purpose) -> int:
+    return int(draw(scramble(seed), int(purpose)))
+
+
+def shuffle(items: Array, key: int) -> None:
+    """Shuffle in place, by Fisher and Yates's method."""
+    for last in range(len(items) - 1, 0, -1):
+        chosen = draw(key, last) * (last + 1) >> 32
+        items[last], items[chosen] = items[chosen], items[last]
+
+
+def uniform(key: int, count: int) -> Array:
+    """Return the stream's first numbers, each between 0 and 1."""
+    bits: Array = draw(key, np.arange(count, dtype=np.int64))
+    return (bits + 0.5) / 2**32
+
+
+def permutation(key: int, count: int) -> Array:
+    return np.argsort(uniform(key, count), kind="stable")

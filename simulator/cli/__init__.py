@@ -1,0 +1,17 @@
+"""The `perceptron` command. Each subcommand has a file, and imports what it needs when it runs."""
+
+import gc
+import os
+import sys
+
+
+def main() -> None:
+    # Starting numpy's pool of threads takes longer than a lesson does, and nothing here needs it.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000)  # importing makes many objects and no garbage
+    from simulator.cli.app import app
+    from simulator.cli.console import guarded
+
+    status = guarded(app)
+    gc.freeze()  # nor is there any point in collecting them on the way out
+    sys.exit(status)

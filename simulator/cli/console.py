@@ -1,0 +1,121 @@
+"""Results go to standard output; progress, notes and errors go to standard error."""
+
+import codecs
+import io
+import json
+import os
+import signal
+import sys
+import textwrap
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from shutil import get_terminal_size
+from time import monotonic
+from typing import Any
+
+from simulator.basics import progress
+from simulator.basics.errors import InputError
+from simulator.basics.text import printable
+
+DIFFERENT, BAD_INPUT, INTERRUPTED = 1, 2, 130
+_IN_ASCII = dict(zip("×÷←→·…≈½²γΣ∂√ε±", "* / <- -> * ... ~ 1/2 ^2 gamma sum d sqrt eps +/-".split(), strict=True))
+_QUIET_SECONDS = 0.5
+
+
+class _Progress:
+    """One line that rewrites itself in a terminal, once a task has taken noticeable time."""
+
+    def __init__(self) -> None:
+        self.next_at = monotonic() + _QUIET_SECONDS
+        self.width = 0
+        self.said: set[str] = set()
+
+    def __call__(self, task: str, fraction: float | None) -> None:
+        is_compiling = task.startswith("Compiling")
+        if not sys.stderr.isatty():
+            if is_compiling and task not in self.said:
+                self.said.add(task)
+                note(f"{task}.")
+        elif is_compiling or monotonic() >= self.next_at:
+            self.next_at = monotonic() + 0.1
+            text = printable(f"{task}... {'' if fraction is None else f'{fraction:.0%}'}")
+            self.clear()
+            sys.stderr.write(text)
+            sys.stderr.flush()
+            self.width = len(text)
+
+    def clear(self) -> None:
+        if self.width:
+            sys.stderr.write(f"\r{' ' * self.width}\r")
+            sys.stderr.flush()
+            self.width = 0
+
+
+_progress = _Progress()
+
+
+def say(*lines: str) -> None:
+    """Print lines as they are."""
+    _progress.clear()
+    for line in lines:
+        print(printable(line))
+
+
+def say_wrapped(lines: Iterable[str]) -> None:
+    """Print sentences, broken between words if they go to a terminal."""
+    width = min(get_terminal_size().columns, 100)
+    for line in lines:
+        say(*textwrap.wrap(line, width, break_on_hyphens=False) if sys.stdout.isatty() and line else [line])
+
+
+def say_json(value: Any) -> None:
+    say(json.dumps(value))
+
+
+def note(line: str) -> None:
+    _progress.clear()
+    print(printable(line), file=sys.stderr)
+
+
+def stream(chunks: Iterable[bytes]) -> None:
+    with progress.listening(None if sys.stdout.isatty() else _progress):
+        sys.stdout.buffer.writelines(chunks)
+
+
+def _spell_out(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    text = error.object[error.start : error.end]
+    return "".join(_IN_ASCII.get(c) or c.encode("ascii", "backslashreplace").decode() for c in text), error.end
+
+
+def guarded(command: Callable[[], Any]) -> int:
+    """Run a command, and turn everything that a user can cause into a message and a status."""
+    codecs.register_error("spell-out", _spell_out)
+    for output in (sys.stdout, sys.stderr):
+        if isinstance(output, io.TextIOWrapper):
+            output.reconfigure(errors="spell-out")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that half a file is removed
+    try:
+        try:
+            with progress.listening(_progress):
+                command()
+        finally:
+            _progress.clear()
+            sys.stdout.flush()
+    except SystemExit as done:
+        return done.code if isinstance(done.code, int) else 0
+    except InputError as error:
+        note(f"Error: {error}")
+    except MemoryError:
+        note("Error: this needs more memory than there is. Use fewer rows, columns or epochs.")
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except OSError as error:
+        with suppress(OSError):  # or Python would try to flush the same output again at exit
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            return 0
+        note(f"Error: {error.filename or 'the output'}: {error.strerror}. Check its permissions and the disk's room.")
+    else:
+        return 0
+    return BAD_INPUT

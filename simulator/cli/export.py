@@ -1,0 +1,43 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from simulator.basics.files import refuse_existing, write_whole
+from simulator.cli import options
+from simulator.cli.console import note, stream
+
+
+def export(
+    source: options.Source,
+    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file.")] = None,
+    format_: Annotated[
+        str | None,
+        typer.Option("--format", metavar="json|jsonl|csv|md|tex", help="By default the file's ending, or json."),
+    ] = None,
+    only_epochs: options.OnlyEpochs = None,
+    force: options.Force = False,
+    set_: options.Set = None,
+    rate: options.Rate = None,
+    epochs: options.Epochs = None,
+    seed: options.Seed = None,
+    convention: options.Convention = None,
+    label: options.Label = None,
+) -> None:
+    """Write the trace, or its hand-work table."""
+    from simulator.trace.sources import load_trace
+    from simulator.wording.exports import export_chunks, format_for, size_warning
+
+    output = None if output == Path("-") else output
+    name = format_for(output, format_)
+    if output and not force:
+        refuse_existing(output)
+    trace = options.excerpt(load_trace(source, options.changes(set_, rate, epochs, seed, convention, label)), only_epochs)
+    options.tell_reading(trace.scenario)
+    if warning := size_warning(trace, name):
+        note(warning)
+    if output:
+        write_whole(output, export_chunks(trace, name), force=force)
+        note(f"Wrote {output}.")
+    else:
+        stream(export_chunks(trace, name))

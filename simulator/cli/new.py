@@ -1,0 +1,77 @@
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from simulator.basics.errors import InputError
+from simulator.basics.files import write_whole
+from simulator.cli import options
+from simulator.cli.console import note
+
+if TYPE_CHECKING:
+    from simulator.scenario.model import Scenario
+
+_LESSON_TO_FILL_IN = """
+# To make this a lesson, remove the # signs below. Check it with: perceptron verify FILE
+# [lesson]
+# teaches = "One line for the picker"
+# intro = "Shown before the first event."
+# closing = "Shown at the end: {updates} updates in {epochs} epochs."
+#
+# [[lesson.notes]]
+# at = "epoch 1 step 1"
+# text = "Here z is {z}."
+#
+# [[lesson.tries]]
+# label = "a larger rate"
+# set = {learning_rate = 1}
+#
+# [expect]
+# stop = "converged"
+"""
+
+
+def new(
+    file: Annotated[Path, typer.Argument(help="The .toml file to write.", show_default=False)],
+    source: Annotated[str | None, typer.Option("--from", metavar="SOURCE", help="Start from a lesson, scenario, trace or table.")] = None,
+    force: options.Force = False,
+    set_: options.Set = None,
+    rate: options.Rate = None,
+    epochs: options.Epochs = None,
+    seed: options.Seed = None,
+    convention: options.Convention = None,
+    label: options.Label = None,
+) -> None:
+    """Write a commented scenario to edit."""
+    from simulator.scenario.writing import toml_text
+    from simulator.trace.sources import is_table_file, load_scenario, locate
+
+    if file.suffix.lower() != ".toml":
+        raise InputError(f"{file}: a scenario file's name ends in .toml. Try {file.stem or 'mine'}.toml.")
+    changes = options.changes(set_, rate, epochs, seed, convention, label)
+    scenario = load_scenario(source or "and", changes)
+    if source is None:
+        scenario = scenario.model_copy(update={"title": "My scenario", "lesson": None, "expect": None})
+    options.tell_reading(scenario)
+    path = locate(source or "and")
+    text = toml_text(scenario, _table_keys(scenario, path, file, changes) if is_table_file(path) else None)
+    text += "" if scenario.lesson or scenario.expect else _LESSON_TO_FILL_IN
+    write_whole(file, [text.encode()], force=force)
+    note(f"Wrote {file}. Edit it, then: perceptron play {file}")
+
+
+def _table_keys(scenario: "Scenario", table: Path, file: Path, changes: dict[str, Any]) -> dict[str, Any]:
+    """Name the table and spell out how it was read."""
+    try:
+        place = Path(os.path.relpath(table.resolve(), file.resolve().parent))
+    except ValueError:  # on Windows, another drive
+        place = table.resolve()
+    assert scenario.data.inputs is not None
+    label, *features = scenario.data.inputs.references
+    keys = {"file": place.as_posix(), "label": label, "features": features}
+    if len(classes := scenario.dataset.classes) == 2:
+        keys["positive"] = classes[1]
+    if classes and scenario.data.positive is None:
+        keys["classes"] = classes
+    return keys | {"decimal_mark": changes.get("decimal_mark")}

@@ -1,0 +1,55 @@
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from simulator.basics.errors import InputError, blaming
+from simulator.cli import options
+
+
+def play(
+    source: Annotated[str, options.source_argument(help="A lesson, a scenario file, a trace file, a table or a folder of lessons.")],
+    at: Annotated[str | None, typer.Option(metavar="POSITION", help='Open at an event\'s number, or at "epoch 2 row 3".')] = None,
+    practice: Annotated[bool, typer.Option("--practice", help="Ask for each value first.")] = False,
+    set_: options.Set = None,
+    rate: options.Rate = None,
+    epochs: options.Epochs = None,
+    seed: options.Seed = None,
+    convention: options.Convention = None,
+    label: options.Label = None,
+) -> None:
+    """Open the stepper."""
+    from simulator.scenario.files import lesson_file
+    from simulator.trace.positions import number_at
+    from simulator.trace.sources import load_trace
+
+    if os.path.isdir(source) and not lesson_file(source):  # noqa: PTH112 (Path's raises for a long name)
+        open_picker(Path(source))
+        return
+    changes = options.changes(set_, rate, epochs, seed, convention, label)
+    trace = load_trace(source, changes, only_opening=at is None)
+    with blaming("--at"):
+        number = number_at(trace, at) if at is not None else None
+    _require_terminal(f"perceptron run {source}")
+    from simulator.tui.app import Opening, PerceptronApp
+
+    name = None if changes else lesson_file(source)
+    PerceptronApp(Opening(trace, number, practice, name and name.stem)).run_unwatched()
+
+
+def open_picker(folder: Path | None) -> None:
+    from simulator.scenario.files import LESSONS, catalogue
+
+    if folder and not catalogue(folder):
+        raise InputError(f"{folder} has no lessons. Write one with: perceptron new {folder / 'first.toml'}")
+    _require_terminal("perceptron run and")
+    from simulator.tui.app import PerceptronApp
+
+    PerceptronApp(folder or LESSONS).run_unwatched()
+
+
+def _require_terminal(instead: str) -> None:
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        raise InputError(f"the stepper needs a terminal. To print the run instead: {instead}")

@@ -1,0 +1,40 @@
+from typing import Annotated
+
+import typer
+
+from simulator.basics.errors import blaming
+from simulator.cli import options
+from simulator.cli.console import say, say_json
+
+
+def predict(
+    source: options.Source,
+    points: Annotated[
+        list[str], typer.Argument(metavar="POINT...", help="New inputs in the data's own units, such as 3.0,1.0.", show_default=False)
+    ],
+    as_json: options.Json = False,
+    set_: options.Set = None,
+    rate: options.Rate = None,
+    epochs: options.Epochs = None,
+    seed: options.Seed = None,
+    convention: options.Convention = None,
+    label: options.Label = None,
+) -> None:
+    """Classify new input with the final weights, showing the sum."""
+    from simulator.analysis.probe import probe
+    from simulator.basics.numerals import decimal_text
+    from simulator.trace.sources import load_trace
+    from simulator.wording.working import probe_lines
+
+    trace = load_trace(source, options.changes(set_, rate, epochs, seed, convention, label))
+    options.tell_reading(trace.scenario)
+    if len(points) == len(trace.machine.dataset.headings) and not any("," in each.rstrip(",") for each in points):
+        points = [",".join(each.rstrip(",") for each in points)]  # one point, typed with spaces
+    final = trace.at(trace.end)
+    for point in points:
+        with blaming(point):
+            found = probe(final, point)
+        if as_json:
+            say_json({"class": found.label, "z": decimal_text(found.z), "outputs": [*map(decimal_text, found.outputs)]})
+        else:
+            say(*probe_lines(found))

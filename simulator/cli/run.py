@@ -1,0 +1,102 @@
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from simulator.cli import options
+from simulator.cli.console import note, say, say_json, say_wrapped
+
+if TYPE_CHECKING:
+    from simulator.trace.trace import Trace
+
+_MOST_EXPLAINED = 5_000
+
+
+def run(
+    source: options.Source,
+    as_json: options.Json = False,
+    explain: Annotated[bool, typer.Option("--explain", help="Print every event's formula and sentence, as plain text.")] = False,
+    only_epochs: options.OnlyEpochs = None,
+    set_: options.Set = None,
+    rate: options.Rate = None,
+    epochs: options.Epochs = None,
+    seed: options.Seed = None,
+    convention: options.Convention = None,
+    label: options.Label = None,
+) -> None:
+    """Print the table one would write by hand, and the outcome."""
+    from simulator.trace.sources import load_trace
+    from simulator.wording.endings import convention as rule_in_words
+    from simulator.wording.endings import reading
+
+    trace = options.excerpt(load_trace(source, options.changes(set_, rate, epochs, seed, convention, label)), only_epochs)
+    scenario = trace.scenario
+    if as_json:
+        options.tell_reading(scenario)
+        say_json(trace.summary_record())
+        return
+    say(*filter(None, [scenario.title]))
+    say_wrapped([*reading(scenario), *rule_in_words(scenario), ""])
+    if explain:
+        _print_events(trace, everything=only_epochs is not None)
+    else:
+        _print_table(trace)
+    _print_ending(trace)
+
+
+def _print_table(trace: "Trace") -> None:
+    from simulator.wording.exports import abridged
+    from simulator.wording.markup import aligned
+
+    headings, lines, remark = abridged(trace)
+    say(*aligned([headings, *lines]), remark or "Weights are shown as they are after each row.", "")
+
+
+def _print_events(trace: "Trace", *, everything: bool) -> None:
+    from simulator.wording.narration import Narration
+    from simulator.wording.working import position, working
+
+    narration = Narration(trace)
+    say_wrapped([*narration.intro.split("\n"), ""] if narration.intro and not trace.start else [])
+    end = trace.end if everything else min(trace.end, trace.start + _MOST_EXPLAINED)
+    for number in range(trace.start + 1, end + 1):
+        moment = trace.at(number)
+        words = working(moment, full=True)
+        say(f"{position(moment).replace(' ·', ',').capitalize()}: {words.title}.", *filter(None, [words.line]))
+        say_wrapped([words.why, *narration.notes.get(number, "").splitlines(), ""])
+    if end < trace.end:
+        note(f"Only the first {_MOST_EXPLAINED:,} events are explained. Choose others with --only-epochs.")
+    elif end == trace.total and narration.closing:
+        say_wrapped([*narration.closing.split("\n"), ""])
+
+
+def _print_ending(trace: "Trace") -> None:
+    from simulator.wording import endings
+
+    say_wrapped(endings.outcome(trace))
+    sys.stdout.flush()  # the plain result never waits for the solver
+    from simulator.analysis.diagnosis import diagnose
+
+    if len(trace.machine.dataset.test) or len(trace.machine.layout.outputs) > 1:
+        _print_scores(trace)
+    diagnosis = diagnose(trace)
+    say_wrapped(endings.explanation(trace, diagnosis))
+    for cause in diagnosis.causes:
+        flags = " ".join(f"--set {endings.as_options({key: value})}" for key, value in cause.changes.items())
+        say_wrapped([cause.evidence, *([f"Try: {flags}"] if flags else [])])
+
+
+def _print_scores(trace: "Trace") -> None:
+    from simulator.analysis.history import confusion, history
+    from simulator.wording.endings import best_epoch, confusion_lines
+    from simulator.wording.markup import aligned
+
+    machine, dataset = trace.machine, trace.machine.dataset
+    if not dataset.classes:
+        return
+    epochs = trace.recording.visits // len(machine.rows)
+    say_wrapped(filter(None, [best_epoch(machine, history(trace), epochs)]))
+    if len(dataset.classes) <= 12:
+        name, rows = ("Test", dataset.test) if len(dataset.test) else ("Training", dataset.train)
+        lines = confusion_lines(dataset.classes, confusion(machine, trace.final_parameters, rows))
+        say("", f"{name} rows, by true class (down) and guess (across):", *aligned(lines), "")

@@ -1,0 +1,1 @@
+"""The learning rules, and the machinery that runs them and keeps checkpoints."""

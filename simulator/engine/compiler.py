@@ -1,0 +1,102 @@
+"""Hand the engine's plain functions to numba. Only long runs import this module."""
+
+import hashlib
+import inspect
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+import numpy as np
+from numba.core.event import Listener, install_listener
+from numba.extending import overload, register_jitable
+
+from simulator.basics import progress, randomness
+from simulator.basics.arrays import Array
+from simulator.engine import (
+    activations,
+    classifiers,
+    elementary,
+    loop,
+    losses,
+    network,
+    optimizers,
+    perceptron,
+)
+
+_MODULES = (randomness, perceptron, classifiers, elementary, activations, losses, optimizers)
+_MODULES += (network, loop)  # type: ignore[assignment]
+# Nothing here allocates, so counting references to arrays would only cost time.
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
+_SATURATED = 2**62
+
+
+def wide_sum(neuron: Array, inputs: Array, rule: perceptron.Rule) -> Any:
+    """The weighted sum where it may outgrow 64 bits: exact when small, of the right sign if not.
+
+    Integers wrap modulo 2^64, so their sum is right whenever the true sum fits. Floats tell
+    whether it does.
+    """
+    estimate = _estimate(neuron, inputs) + float(neuron[len(inputs)]) * float(rule.bias_input)
+    if abs(estimate) >= _SATURATED:
+        return _SATURATED if estimate > 0 else -_SATURATED
+    return _wrapping_sum(neuron, inputs, rule)
+
+
+@numba.njit(fastmath=True, **_OPTIONS)  # type: ignore[untyped-decorator]
+def _estimate(neuron: Array, inputs: Array) -> float:
+    total = 0.0
+    for i in range(len(inputs)):
+        total += float(neuron[i]) * float(inputs[i])
+    return total
+
+
+_wrapping_sum = numba.njit(**_OPTIONS)(perceptron.weighted_sum)
+
+
+@overload(perceptron.weighted_sum, jit_options={"forceinline": True, **_OPTIONS}, strict=False)  # type: ignore[untyped-decorator]
+def _sum_for(neuron: Any, inputs: Any, rule: Any) -> Any:
+    """The machine passes 64-bit inputs only when sums may be wide."""
+    return wide_sum if inputs.dtype == numba.int64 else perceptron.weighted_sum
+
+
+for _module in _MODULES:
+    for _, _function in inspect.getmembers(_module, inspect.isfunction):
+        if _function.__module__ == _module.__name__ and _function is not perceptron.weighted_sum:
+            register_jitable(forceinline=True, **_OPTIONS)(_function)
+
+
+class _Announcer(Listener):  # type: ignore[misc]
+    def on_start(self, _event: object) -> None:
+        progress.report("Compiling the engine for long runs (first time only)")
+
+    def on_end(self, _event: object) -> None:
+        pass
+
+
+def _compiled(function: Callable[..., Any]) -> Callable[..., Any]:
+    try:
+        dispatcher = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
+    except RuntimeError:  # neither the install nor the user's cache folder can be written
+        dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    seen: set[np.dtype[Any]] = set()
+
+    def call(state: Array, course: loop.Course, *arguments: Any) -> Any:
+        if course.inputs.dtype in seen:
+            return dispatcher(state, course, *arguments)
+        with install_listener("numba:compile", _Announcer()):
+            result = dispatcher(state, course, *arguments)
+        seen.add(course.inputs.dtype)
+        return result
+
+    return call
+
+
+@cache
+def compiled_loops(visit: loop.Visit) -> tuple[Callable[..., Any], Callable[..., Any]]:
+    # numba notices a change only in the file of the outermost function, so name all the sources.
+    files = [__file__, *(str(module.__file__) for module in _MODULES)]
+    sources = b"".join(Path(file).read_bytes() for file in files)
+    train, judge = loop.loops(visit, hashlib.sha256(sources).digest()[:6].hex())
+    return _compiled(train), _compiled(judge)

@@ -1,0 +1,35 @@
+"""exp and log from +, × and ÷ alone.
+
+Each system's own exp differs in the last digit, and training can magnify that without limit.
+These give the same bits everywhere, so a trace made on one machine opens on any other.
+"""
+
+from math import floor, frexp, inf, ldexp
+
+# ln 2 in two parts, the first so short that multiplying it by a whole number is exact.
+_LN2_HIGH = 0.6931471803691238
+_LN2_LOW = 1.9082149292705877e-10
+_LOG2_E = 1.4426950408889634
+
+
+def exp(x: float) -> float:
+    """e^x = 2^k × e^r, where r is small enough for a short Taylor series."""
+    if not -708.0 < x < 709.0:
+        return 0.0 if x < 0 else x * inf
+    k = floor(x * _LOG2_E + 0.5)
+    r = (x - k * _LN2_HIGH) - k * _LN2_LOW
+    tail = 1 / 362880 + r * (1 / 3628800 + r * (1 / 39916800 + r * (1 / 479001600)))
+    tail = 1 / 120 + r * (1 / 720 + r * (1 / 5040 + r * (1 / 40320 + r * tail)))
+    return ldexp(1 + r * (1 + r * (1 / 2 + r * (1 / 6 + r * (1 / 24 + r * tail)))), k)
+
+
+def log(x: float) -> float:
+    """ln x = k ln 2 + 2 atanh((m - 1) ÷ (m + 1)), where x = m × 2^k and x is above 0."""
+    m, k = frexp(x)
+    if m < 0.7071067811865476:
+        m, k = 2 * m, k - 1
+    s = (m - 1) / (m + 1)
+    series = 0.0
+    for odd in range(21, 0, -2):
+        series = 1 / odd + s * s * series
+    return k * _LN2_HIGH + (2 * s * series + k * _LN2_LOW)

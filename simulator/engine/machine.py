@@ -1,0 +1,293 @@
+"""A scenario made ready to run: its model's state, its rows, and a way to step through them."""
+
+import sys
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cache
+from importlib.util import find_spec
+from typing import Any
+
+import numpy as np
+
+from simulator.basics import limits
+from simulator.basics.arrays import Array, frozen
+from simulator.basics.errors import InputError
+from simulator.basics.randomness import Purpose, permutation, stream
+from simulator.engine import loop
+from simulator.engine.layout import Layout, Neuron
+from simulator.scenario.model import Scenario
+
+# Work is counted in multiply-adds. Interpreted, this many take about as long as loading numba.
+WORTH_COMPILING = 3_000_000
+_OVERHEAD_OF_A_VISIT = 12
+_loaded: set[tuple[loop.Visit, object]] = set()
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """The result of some visits in a row."""
+
+    state: Array
+    visits: int  # fewer than asked for, if a number overflowed
+    changes: int
+    log: loop.Log
+
+
+@dataclass(frozen=True)
+class Response:
+    """What the model makes of some rows. Each array has a line for each row."""
+
+    sums: Array  # for each neuron, in the machine's own numbers
+    outputs: Array
+    guesses: Array
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What the model makes of one point."""
+
+    sums: tuple[Decimal, ...]  # for each neuron
+    outputs: tuple[Decimal, ...]
+    guess: int
+
+
+class Machine(ABC):
+    """Subclasses say what the state holds. This class runs it, interpreted or compiled."""
+
+    visit: loop.Visit
+    settings: Any  # the rule's own settings, a named tuple with `learns`
+    start: Array
+    inputs: Array
+    targets: Array
+    visit_cost: int
+    events_per_visit: int
+    events_per_change: int
+    guarded_from: int
+
+    def __init__(self, scenario: Scenario, sizes: Sequence[int]) -> None:
+        self.scenario = scenario
+        self.dataset = scenario.dataset
+        self.layout = Layout(tuple(sizes), scenario.has_bias)
+        self.rows = frozen(self._order())
+        training = scenario.training
+        self.shuffles = training.order == "shuffle" and training.learn
+        self.epochs = training.epochs if training.learn else 1
+        self.planned_visits = self.epochs * len(self.rows)
+        limits.within(self.planned_visits, limits.ROW_VISITS, "row visits", "Use fewer epochs.")
+        operations = self.planned_visits * self.layout.parameters
+        limits.within(operations, limits.OPERATIONS, "multiplications", "Use fewer epochs.")
+        self.visit_cost = self.layout.parameters + _OVERHEAD_OF_A_VISIT * len(self.layout.neurons)
+        self.edits = self._edits()
+        self.spent = 0  # work done interpreted
+        self._inputs_as: dict[object, Array] = {}
+        self._named: dict[str, int | None] = {}
+        self._per_thread = threading.local()
+
+    @abstractmethod
+    def slot(self, neuron: Neuron, quantity: str) -> int | None:
+        """Return where the state holds a neuron's z, output, error or delta."""
+
+    @abstractmethod
+    def targets_of(self, neuron: Neuron, rows: Array) -> Array:
+        """Return what an output neuron should give for some rows."""
+
+    @abstractmethod
+    def decimals(self, place: int) -> int | None:
+        """Return how many decimals the integer at a place has, or None if it is a float."""
+
+    @abstractmethod
+    def texter(self, place: int) -> Callable[[Any], str]:
+        """Return the function that writes out the values of a place."""
+
+    @abstractmethod
+    def parameter(self, number: Decimal) -> float:
+        """Return a weight or a bias as the state holds it."""
+
+    @abstractmethod
+    def native_type(self, state: Array, visits: int, exact_sums: bool) -> Any:
+        """Return the type of inputs with which compiled code is right, or None if there is none."""
+
+    @abstractmethod
+    def respond_to(self, parameters: Array, point: Sequence[Decimal]) -> Answer:
+        """Predict one point, which need not be in the data."""
+
+    def value(self, place: int, number: Any) -> Decimal:
+        return Decimal(self.texter(place)(number.item() if hasattr(number, "item") else number))
+
+    def values(self, parameters: Array) -> tuple[Decimal, ...]:
+        return tuple(map(Decimal, map(self.texter(0), parameters.tolist())))
+
+    def place_named(self, name: str) -> int | None:
+        """Return where the state holds a value such as w1, z, h2.delta or loss."""
+        if name not in self._named:
+            neuron, part = self.layout.split(name)
+            place = self.layout.find(name)
+            if place is None and name == "loss" and self.scenario.is_network:
+                place = self.settings.loss
+            self._named[name] = self.slot(neuron, part) if place is None and neuron else place
+        return self._named[name]
+
+    @property
+    def guess_slot(self) -> int:
+        return len(self.start) - 1
+
+    def course(self, rows: Array | None = None) -> loop.Course:
+        """Return the course of training, or one through the given rows in their order."""
+        shuffles = self.shuffles and rows is None
+        key = stream(self.scenario.training.seed, Purpose.ORDER) if shuffles else -1
+        rows = self.rows if rows is None else frozen(rows.astype(np.int64))
+        unordered = np.full(1, -1, np.int64)
+        return loop.Course(
+            self.inputs, self.targets, rows, key, rows.copy(), unordered, self.guarded_from
+        )
+
+    def run(
+        self,
+        state: Array,
+        first: int,
+        count: int,
+        *,
+        course: loop.Course | None = None,
+        watch: Sequence[int] | None = None,
+        ends: bool = False,
+        settings: Any = None,
+        rough: bool = False,
+    ) -> Stretch:
+        """Make some visits from a copy of the state. `watch` logs places after each visit.
+
+        With `rough`, a logged sum too large for 64 bits need only have the right sign.
+        """
+        if course is None:  # kept between calls, so that an epoch is shuffled only once
+            course = vars(self._per_thread).get("course") or self.course()
+            self._per_thread.course = course
+        exact_sums = not rough and max(watch or (), default=0) >= self.layout.parameters
+        (train, _), state, course = self._ready(state, course, count, count, exact_sums)
+        length, logged = len(course.rows), 0 if watch is None else count
+        first_epoch = first // length
+        ended = (first + count) // length - first_epoch if ends else 0
+        log = loop.Log(
+            watched=np.array(() if watch is None else watch, np.int64),
+            values=np.empty((logged, len(watch or ())), state.dtype),
+            rows=np.empty(logged, np.int64),
+            changes=np.empty(logged, np.int64),
+            updates=np.zeros(-(-(first + count) // length) - first_epoch, np.int64),
+            ends=np.empty((ended, self.layout.parameters), state.dtype),
+        )
+        visits, changes = train(state, course, settings or self.settings, first, count, log)
+        return Stretch(state, visits, int(changes), log)
+
+    def judge(self, snapshots: Array, rows: Array) -> tuple[Array, Array]:
+        """For each snapshot of the parameters, return the wrong rows and a network's mean loss."""
+        scores = np.zeros((len(snapshots), 2))
+        if len(rows) and len(snapshots):
+            extremes = self.with_parameters(np.abs(snapshots).max(axis=0))
+            visits, several = len(snapshots) * len(rows), not self.layout.is_single
+            (_, judge), state, course = self._ready(extremes, self.course(rows), 0, visits, several)
+            classes = self.dataset.targets if self.dataset.classes else course.targets[:, 0]
+            settings = self.settings._replace(learns=False)
+            snapshots = np.array(snapshots, state.dtype, order="C")
+            judge(state, course, settings, snapshots, frozen(classes.astype(np.int64)), scores)
+        return scores[:, 0].astype(np.int64), scores[:, 1] / max(len(rows), 1)
+
+    def respond(self, parameters: Array, course: loop.Course) -> Response:
+        """Predict a course's rows without learning."""
+        neurons = self.layout.neurons
+        watch = [self.slot(n, quantity) or 0 for quantity in ("z", "output") for n in neurons]
+        values = self.run(
+            self.with_parameters(parameters),
+            0,
+            len(course.rows),
+            course=course._replace(guarded_from=len(self.start)),
+            watch=[*watch, self.guess_slot],
+            settings=self.settings._replace(learns=False),
+        ).log.values
+        sums, outputs = values[:, : len(neurons)], values[:, len(neurons) : -1]
+        return Response(sums, outputs, values[:, -1].astype(np.int64))
+
+    def with_parameters(self, parameters: Array) -> Array:
+        state = self.start.astype(object if parameters.dtype == object else self.start.dtype)
+        state[: len(parameters)] = parameters
+        return state
+
+    def expect_work(self, visits: int) -> None:
+        """Say that many visits are coming, so that compiling starts now if it will pay."""
+        if visits * self.visit_cost > WORTH_COMPILING:
+            self.spent += WORTH_COMPILING
+
+    def is_compiled(self, state: Array, visits: int) -> bool:
+        return self._compiled_type(state, visits, 0, False) is not None
+
+    def _compiled_type(self, state: Array, learning: int, visits: int, exact_sums: bool) -> Any:
+        native = self.native_type(state, learning, exact_sums)
+        pays = self.spent + visits * self.visit_cost >= WORTH_COMPILING
+        return native if (pays or (self.visit, native) in _loaded) and _has_numba() else None
+
+    def _ready(
+        self, state: Array, course: loop.Course, learning: int, visits: int, exact_sums: bool
+    ) -> tuple[tuple[Callable[..., Any], Callable[..., Any]], Array, loop.Course]:
+        """Return the loops to call, with a copy of the state and the course in their types."""
+        native = self._compiled_type(state, learning, visits, exact_sums)
+        if native is None:
+            self.spent += visits * self.visit_cost
+            plain = course._replace(
+                inputs=_PlainRows(course.inputs), targets=_PlainRows(course.targets)
+            )
+            return loop.loops(self.visit), state.astype(object), plain
+        from simulator.engine.compiler import compiled_loops
+
+        _loaded.add((self.visit, native))
+        if course.inputs.dtype != native:
+            if native not in self._inputs_as:
+                self._inputs_as[native] = frozen(course.inputs.astype(native))
+            course = course._replace(inputs=self._inputs_as[native])
+        state_type = np.float64 if native == np.float64 else np.int64
+        return compiled_loops(self.visit), state.astype(state_type), course
+
+    def _order(self) -> Array:
+        training, train = self.scenario.training, self.dataset.train
+        if not training.learn or training.order in ("given", "shuffle"):
+            return train
+        if isinstance(training.order, str):
+            return train[permutation(stream(training.seed, Purpose.ORDER), len(train))]
+        if not training.order:
+            raise InputError("training.order is an empty list. Name at least one row.")
+        known = set(train.tolist())
+        if stray := next((row for row in training.order if row - 1 not in known), None):
+            raise InputError(
+                f"training.order names row {stray}, which is not a training row. "
+                f"Rows count from 1, and the data has {len(self.dataset.inputs):,}."
+            )
+        return np.array(training.order, np.int64) - 1
+
+    def _edits(self) -> dict[int, list[tuple[int, Decimal]]]:
+        """Return the place and new value of each edit, under the visit that it comes before."""
+        edits: dict[int, list[tuple[int, Decimal]]] = {}
+        for edit in self.scenario.training.edits:
+            if edit.epoch > self.epochs or edit.step > len(self.rows):
+                raise InputError(
+                    f"training.edits: the run never reaches epoch {edit.epoch}, step {edit.step}. "
+                    f"It has {self.epochs:,} epochs of {len(self.rows):,} steps."
+                )
+            visit = (edit.epoch - 1) * len(self.rows) + edit.step - 1
+            edits.setdefault(visit, []).append((self.layout.place(edit.parameter), edit.value))
+        return dict(sorted(edits.items()))
+
+
+class _PlainRows:
+    """An array whose rows come out as Python numbers, which neither wrap nor warn."""
+
+    def __init__(self, array: Array) -> None:
+        self.array = array
+
+    def __getitem__(self, row: int) -> Any:
+        return self.array[row : row + 1].tolist()[0]
+
+
+@cache
+def _has_numba() -> bool:
+    return sys.modules.get("numba") is not None or (
+        "numba" not in sys.modules and find_spec("numba") is not None
+    )

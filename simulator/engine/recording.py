@@ -1,0 +1,174 @@
+"""Run a machine to its end, keeping only checkpoints and counts."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+
+import numpy as np
+
+from simulator.basics import progress
+from simulator.basics.arrays import Array, frozen
+from simulator.engine.machine import Machine, Stretch
+from simulator.engine.network_machine import NetworkMachine
+from simulator.engine.perceptron_machine import PerceptronMachine
+from simulator.engine.stopping import Ending, Referee
+from simulator.scenario.model import Scenario
+
+# The work between checkpoints: about a millisecond interpreted, and less compiled.
+_INTERPRETED_BLOCK = 20_000
+_COMPILED_BLOCK = 1_500_000
+_CHECKPOINT_BYTES = 256_000_000
+# A run that may stop early gets this much work to do so before it is compiled.
+_PATIENCE = 100_000
+
+
+@dataclass(frozen=True, slots=True)
+class Checkpoint:
+    visit: int
+    event: int  # how many events come before the visit and before any edit made for it
+    state: Array  # likewise before the edits
+
+
+@dataclass(frozen=True, eq=False)
+class Recording:
+    machine: Machine
+    checkpoints: tuple[Checkpoint, ...]  # the last one is the end of the run
+    updates: Array  # for each epoch begun
+    ending: Ending | None  # None if only the opening was recorded
+
+    @property
+    def visits(self) -> int:
+        return self.checkpoints[-1].visit
+
+    def block_of(self, visit: int) -> int:
+        return bisect_right(self.checkpoints, visit, key=lambda point: point.visit) - 1
+
+    def block_start(self, block: int) -> Array:
+        """Return the state in which a block's first visit begins, after any edits."""
+        point = self.checkpoints[block]
+        return edited(self.machine, point.state, point.visit)
+
+    def state_before(self, visit: int) -> Array:
+        """Return the state after the visit before this one, with none of this one's edits."""
+        block = self.block_of(visit)
+        point = self.checkpoints[block]
+        if visit == point.visit:
+            return point.state
+        return self.machine.run(self.block_start(block), point.visit, visit - point.visit).state
+
+
+def machine_for(scenario: Scenario) -> Machine:
+    return NetworkMachine(scenario) if scenario.is_network else PerceptronMachine(scenario)
+
+
+def edited(machine: Machine, state: Array, visit: int) -> Array:
+    if visit not in machine.edits:
+        return state
+    state = state.astype(object)
+    for place, value in machine.edits[visit]:
+        state[place] = machine.parameter(value)
+    return state
+
+
+def record(machine: Machine, *, only_opening: bool = False) -> Recording:
+    """Record a whole run, or with `only_opening` as much of it as takes no noticeable time."""
+    recorder = _Recorder(machine)
+    ending = None
+    while ending is None:
+        is_patient = recorder.visit * machine.visit_cost < _PATIENCE
+        if only_opening and not is_patient:
+            break
+        if not (only_opening or (is_patient and recorder.referee)):
+            machine.expect_work(machine.planned_visits - recorder.visit)
+        ending = recorder.advance(recorder.block_length())
+        progress.report("Recording", recorder.visit / machine.planned_visits)
+    if ending and ending.visits < recorder.visit:
+        recorder.rewind(ending.visits)
+    begun = -(-recorder.visit // len(machine.rows))
+    updates = recorder.updates[:begun].astype(np.min_scalar_type(len(machine.rows)))
+    return Recording(machine, tuple(recorder.checkpoints), frozen(updates), ending)
+
+
+class _Recorder:
+    def __init__(self, machine: Machine) -> None:
+        self.machine = machine
+        self.checkpoints = [Checkpoint(0, 0, machine.start)]
+        self.updates = np.zeros(machine.epochs, np.int64)
+        training = machine.scenario.training
+        stops_early = training.stop_early and training.learn and not machine.scenario.is_network
+        self.referee = Referee(machine) if stops_early else None
+        self.stops = [*machine.edits, machine.planned_visits]
+        size = machine.start.nbytes
+        self.shortest = max(
+            1,
+            2 * size // machine.events_per_visit,  # at most half a byte an event
+            machine.planned_visits * size // _CHECKPOINT_BYTES,
+        )
+
+    @property
+    def visit(self) -> int:
+        return self.checkpoints[-1].visit
+
+    def block_length(self) -> int:
+        """Return the visits until the next checkpoint. Every edit falls on one."""
+        machine, state = self.machine, self.checkpoints[-1].state
+        length = max(_COMPILED_BLOCK // machine.visit_cost, self.shortest)
+        if not machine.is_compiled(state, length):
+            length = max(_INTERPRETED_BLOCK // machine.visit_cost, 1)
+            if self.visit * machine.visit_cost >= _PATIENCE:
+                length = max(length, self.shortest)
+        return min(length, self.stops[bisect_right(self.stops, self.visit)] - self.visit)
+
+    def advance(self, count: int) -> Ending | None:
+        machine, first = self.machine, self.visit
+        stretch = self._run(count, ends=self.referee is not None)
+        if not _is_finite(stretch, count, machine):
+            self._keep(self._run(self._finite_visits(count)))
+            return Ending("overflow", self.visit)
+        self._keep(stretch)
+        is_last = self.visit == machine.planned_visits
+        if self.referee and len(ends := stretch.log.ends):
+            epoch = first // len(machine.rows)
+            updates = self.updates[epoch : epoch + len(ends)]
+            if ending := self.referee.judge(epoch, updates, ends, final=is_last):
+                return ending
+        if is_last:
+            return Ending("epochs" if machine.scenario.training.learn else "predicted", self.visit)
+        return None
+
+    def rewind(self, visit: int) -> None:
+        """End at an earlier epoch's end. The epochs until then keep their counts."""
+        while self.visit > visit:
+            self.checkpoints.pop()
+        updates = self.updates.copy()
+        self._keep(self._run(visit - self.visit))
+        self.updates = updates
+
+    def _run(self, count: int, *, ends: bool = False) -> Stretch:
+        state = edited(self.machine, self.checkpoints[-1].state, self.visit)
+        return self.machine.run(state, self.visit, count, ends=ends)
+
+    def _finite_visits(self, count: int) -> int:
+        def overflows(visits: int) -> bool:
+            return not _is_finite(self._run(visits), visits, self.machine)
+
+        return bisect_right(range(1, count), False, key=overflows)
+
+    def _keep(self, stretch: Stretch) -> None:
+        if not stretch.visits:
+            return
+        machine, point = self.machine, self.checkpoints[-1]
+        epoch, visit = point.visit // len(machine.rows), point.visit + stretch.visits
+        self.updates[epoch : epoch + len(stretch.log.updates)] += stretch.log.updates
+        events = (
+            len(machine.edits.get(point.visit, ()))
+            + stretch.visits * machine.events_per_visit
+            + stretch.changes * machine.events_per_change
+            + (visit // len(machine.rows) - epoch)
+        )
+        self.checkpoints.append(Checkpoint(visit, point.event + events, frozen(stretch.state)))
+
+
+def _is_finite(stretch: Stretch, count: int, machine: Machine) -> bool:
+    if machine.scenario.is_exact:
+        return True
+    return stretch.visits == count and bool(np.isfinite(stretch.state.astype(float)).all())

@@ -1,0 +1,1 @@
+"""Marking work done by hand, practice questions and worksheets."""

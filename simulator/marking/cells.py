@@ -1,0 +1,41 @@
+"""When is a typed number right?"""
+
+import re
+from decimal import Context, Decimal, localcontext
+
+from simulator.basics.errors import InputError
+from simulator.basics.numerals import EXACT, exact, plain
+
+LEAST_DIGITS = 3
+_NOISY_DIGITS = 9  # nobody types so many, so such a number was printed by a program
+_NOISE = Decimal("5e-7")  # covers 32-bit floats too
+_FINE_NOISE = Decimal("1e-12")
+
+
+def typed_number(text: str) -> Decimal | None:
+    """Read 0.1, 1/10 or np.float64(0.1). Return None for anything else."""
+    text = re.sub(r"^(?:np\.\w+)?[(\[]+(.*?)[)\]]+$", r"\1", plain(text))
+    try:
+        top, _, bottom = text.partition("/")
+        return Context(prec=40).divide(exact(top), exact(bottom)) if bottom else exact(top)
+    except (InputError, ArithmeticError):
+        return None
+
+
+def is_noisy(typed: Decimal, scale: Decimal) -> bool:
+    """Whether a number looks like a float's output: very long, or next to nothing."""
+    return len(typed.normalize(EXACT).as_tuple().digits) >= _NOISY_DIGITS or 0 < abs(typed) < scale * _NOISE
+
+
+def is_right(typed: Decimal, right: Decimal, scale: Decimal) -> bool:
+    """Exact, rounded to three or more digits, or off by float noise among numbers of this scale."""
+    if typed == right:
+        return True
+    if not right.is_finite():
+        return False
+    with localcontext(EXACT):
+        gap = abs(typed - right)
+        last_place = int(typed.normalize().as_tuple().exponent)
+        if typed and right and 2 * gap <= Decimal(1).scaleb(min(last_place, right.adjusted() - LEAST_DIGITS + 1)):
+            return True
+        return gap <= scale * (_NOISE if is_noisy(typed, scale) else _FINE_NOISE)

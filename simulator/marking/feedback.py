@@ -1,0 +1,88 @@
+"""What a student is told about their marked work."""
+
+from typing import Any
+
+from simulator.basics.errors import InputError
+from simulator.basics.numerals import decimal_text, shown
+from simulator.basics.text import counted, listed, shorten
+from simulator.marking.habits import ADVICE
+from simulator.marking.marker import Marks
+from simulator.marking.matching import Fault
+from simulator.scenario.changes import change
+from simulator.trace.positions import number_at
+from simulator.trace.trace import run, run_opening
+from simulator.wording.working import working
+
+
+def feedback(marks: Marks) -> list[str]:
+    lines = _first_fault(marks, marks.faults[0]) if marks.faults else []
+    if marks.lacking:
+        lines.append(f"{'Also missing' if lines else 'Missing'}: {listed(marks.lacking)}.")
+    if marks.correct:
+        whole = marks.scenario.assignment or is_whole(marks)
+        lines.append("Right." if whole else f"Right so far, through {counted(marks.visits, 'row visit')}.")
+    if marks.unmarked:
+        lines.append(f"Not marked, since their meaning is unknown: {listed(marks.unmarked)}.")
+    return [*lines, f"Score: {marks.score} of {marks.out_of}."]
+
+
+def is_whole(marks: Marks) -> bool:
+    opening = run_opening(marks.scenario)
+    visits = opening.recording.visits if opening.is_complete else opening.machine.planned_visits
+    return marks.visits >= visits
+
+
+def _first_fault(marks: Marks, fault: Fault) -> list[str]:
+    place = f"Row {fault.line.number} of the work (line {fault.line.in_file} of the file)"
+    typed = shorten(fault.line.cells[fault.column].text)
+    if fault.right is None:
+        lines = [f"{place} does not follow from the one before: the run has no such step there."]
+    else:
+        right = fault.right if isinstance(fault.right, str) else shown(fault.right, 17)
+        lines = [f"{place}: {fault.column} is {typed}, but should be {right}.", *_right_working(marks, fault)]
+    first, *others = marks.causes
+    lines.append(f"Cause: {first}. {ADVICE[first]}")
+    lines += [
+        "Besides that, there seems to be a slip." if cause == "slip" else f"This fits too: {cause}. {ADVICE[cause]}"
+        for cause in others
+    ]
+    if later := [each.line.number for each in marks.faults[1:]]:
+        lines.append(f"Marked from your own earlier numbers, these rows are wrong too: {listed(later)}.")
+    return lines
+
+
+def _right_working(marks: Marks, fault: Fault) -> list[str]:
+    trace = run_opening(marks.scenario)
+    epoch, step = divmod(fault.visit, len(trace.machine.rows))
+    if fault.visit >= trace.recording.visits:  # the work may go on past the run's own stop
+        epochs = max([epoch + 1, *(edit.epoch for edit in marks.scenario.training.edits)])
+        trace = run(change(marks.scenario, {"stop_early": False, "epochs": epochs}))
+    name = {"guess": "decision", "updates": "end"}.get(fault.column, fault.column)
+    is_parameter = trace.machine.layout.find(name) is not None
+    for what in (name, "error")[: 1 + is_parameter]:  # without an update, the error says why not
+        try:
+            moment = trace.at(number_at(trace, f"epoch {epoch + 1} step {step + 1} {what}"))
+        except InputError:
+            continue
+        right = working(moment)
+        row = moment.visit.row if moment.visit else 0
+        return [f"  At epoch {epoch + 1}, row {row}:", *(f"    {line}" for line in (*right.lines, right.why))]
+    return []
+
+
+def as_record(marks: Marks) -> dict[str, Any]:
+    fault = marks.faults[0] if marks.faults else None
+    right = fault and fault.right
+    return {
+        "correct": marks.correct,
+        "step": marks.step,
+        "cause": marks.cause,
+        "causes": list(marks.causes),
+        "score": marks.score,
+        "out_of": marks.out_of,
+        "column": fault and fault.column,
+        "written": fault and fault.line.cells[fault.column].text,
+        "expected": right if right is None or isinstance(right, str) else decimal_text(right),
+        "wrong_steps": [each.line.number for each in marks.faults],
+        "missing": list(marks.lacking),
+    }

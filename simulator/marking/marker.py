@@ -1,0 +1,149 @@
+"""Mark one table: what is first wrong, why, and the score."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal, localcontext
+from itertools import permutations
+from pathlib import Path
+
+from simulator.basics.errors import blaming
+from simulator.basics.numerals import EXACT
+from simulator.basics.text import listed
+from simulator.engine.machine import Machine
+from simulator.engine.recording import machine_for
+from simulator.marking.cells import is_noisy
+from simulator.marking.habits import Habit, habits
+from simulator.marking.matching import Fault, Outcome, Reading, follow, readings
+from simulator.marking.pupil import Pupil
+from simulator.marking.work import Line, Work, column_named, is_given, read_work_sheet, understand
+from simulator.scenario.lesson import Assignment
+from simulator.scenario.model import Scenario
+from simulator.tables.sheet import Sheet
+
+_MOST_ROWS_PERMUTED = 5
+
+
+@dataclass(frozen=True)
+class Marks:
+    """A line is worth one mark. `causes` holds every variation that fits, the likeliest first."""
+
+    scenario: Scenario
+    faults: tuple[Fault, ...]
+    causes: tuple[str, ...]
+    score: int
+    out_of: int
+    visits: int  # how far the work got
+    lacking: tuple[str, ...]  # what the assignment requires and the work does not have
+    unmarked: tuple[str, ...]
+
+    @property
+    def correct(self) -> bool:
+        return not self.faults and not self.lacking
+
+    @property
+    def step(self) -> int | None:
+        return self.faults[0].line.number if self.faults else None
+
+    @property
+    def cause(self) -> str | None:
+        return self.causes[0] if self.causes else None
+
+
+def mark(scenario: Scenario, path: Path, sheet: Sheet | None = None) -> Marks:
+    sheet, machine = sheet or read_work_sheet(path), machine_for(scenario)
+    with blaming(path), localcontext(EXACT):
+        work = understand(sheet, machine)
+        reading, outcome, causes = _best_reading(machine, work)
+        lacking, lost = _lacking(machine, work, reading, outcome)
+    score = len(set(outcome.attempted) - {fault.line.number for fault in outcome.faults} - lost)
+    required = _required_visits(machine) - outcome.visits
+    missing = -(-required // len(machine.rows)) if reading.unit == "epoch" else required
+    blank = _required_visits(machine) - len(outcome.attempted) if reading.unit == "visit" else 0
+    out_of = len(outcome.attempted) + max(missing, blank, 0)
+    return Marks(scenario, outcome.faults, causes, score, out_of, outcome.visits, lacking, work.unmarked)
+
+
+def _best_reading(machine: Machine, work: Work) -> tuple[Reading, Outcome, tuple[str, ...]]:
+    """Read the table in the way that makes most sense of it, and name what explains its faults."""
+    pupil, possible = Pupil(machine), list(readings(work))
+    for reading in possible:
+        if not (outcome := follow(pupil, reading, give_up_after=0)).faults:
+            return reading, outcome, ()
+    pupils = [Pupil(machine, habit) for habit in (*habits(machine), *_orders(machine, work))]
+    fits = [
+        (reading, varied.habit.cause)
+        for varied in pupils
+        for reading in possible
+        if not follow(varied, reading, give_up_after=0).faults
+    ]
+    causes = list(dict.fromkeys(cause for _, cause in fits))
+    if "rounding" in causes and _shows_noise(work):
+        causes.sort(key=lambda cause: cause != "rounding")
+    if fits:
+        reading = next(reading for reading, cause in fits if cause == causes[0])
+        return reading, follow(pupil, reading), tuple(causes)
+    outcomes = [(reading, follow(pupil, reading)) for reading in possible]
+    reading, outcome = min(outcomes, key=lambda pair: (len(pair[1].faults), -pair[1].faults[0].line.number))
+    if len(outcome.faults) > 2:  # perhaps a variation and, besides, one slip
+        causes = [p.habit.cause for p in pupils if len(follow(p, reading, give_up_after=1).faults) == 1]
+    return reading, outcome, (*dict.fromkeys(causes), "slip")
+
+
+def _shows_noise(work: Work) -> bool:
+    numbers = (cell.number for line in work.lines for cell in line.cells.values())
+    return any(number is not None and is_noisy(number, Decimal(1)) for number in numbers)
+
+
+def _orders(machine: Machine, work: Work) -> Iterator[Habit]:
+    """Yield the order that the work shows or, where it shows none, those that it could have."""
+    own, length = tuple(machine.rows.tolist()), len(machine.rows)
+    shown = [_row_of(line, machine) for line in work.lines if any(map(is_given, line.cells))]
+    from_zero = int(-1 in shown)
+    rows = tuple(row + from_zero for row in shown if row is not None and row + from_zero in own)
+    epochs = (rows[start : start + length] for start in range(0, len(rows), length))
+    if len(rows) == len(shown) >= min(length, 2) and all(len({*rows}) == len(rows) for rows in epochs):
+        yield Habit("order", order=rows)
+        if len(rows) >= 2 * length:
+            return
+    orders = permutations(own) if length <= _MOST_ROWS_PERMUTED else [own, own[::-1]]
+    yield from (Habit("order", order=order) for order in orders if order != own or machine.shuffles)
+
+
+def _row_of(line: Line, machine: Machine) -> int | None:
+    if (row := line.count("row")) is not None:
+        return row - 1
+    typed = [line.cells.get(f"x{n}") for n in range(1, len(machine.dataset.features) + 1)]
+    numbers = [cell.number for cell in typed if cell]
+    rows = machine.rows[:200].tolist() if len(numbers) == len(typed) else []
+    return next((r for r in rows if [*map(Decimal, machine.dataset.input_texts(r))] == numbers), None)
+
+
+def _required_visits(machine: Machine) -> int:
+    assignment = machine.scenario.assignment or Assignment()
+    return max(assignment.visits or 0, (assignment.epochs or 0) * len(machine.rows))
+
+
+def _lacking(machine: Machine, work: Work, reading: Reading, outcome: Outcome) -> tuple[tuple[str, ...], set[int]]:
+    """Return what the assignment requires in vain, and the lines that lose their mark by it."""
+    assignment = machine.scenario.assignment or Assignment()
+    with blaming("assignment.columns"):
+        required = [column_named(name, machine) for name in assignment.columns]
+    lacking, lost = [], set[int]()
+    if absent := [name for name in required if name not in work.columns]:
+        lacking.append(f"the column{'s' * (len(absent) > 1)} {listed(absent)}")
+        lost = set(outcome.attempted)
+    else:
+        # A weight that did not change may be left blank. Working may not.
+        needed = {n for n in required if not is_given(n) and machine.layout.find(n) is None}
+        lines = reading.lines[reading.opens_with_start :]
+        lost = {line.number for line in lines if line.number in outcome.attempted and needed - line.cells.keys()}
+        lost |= set(outcome.unwritten_updates) if any(machine.layout.find(n) is not None for n in required) else set()
+        if lost:
+            lacking.append(f"cells left blank in row {listed(sorted(lost))} of the work")
+    visits = _required_visits(machine)
+    done = len(outcome.attempted) if required and reading.unit != "epoch" else outcome.visits
+    if min(done, outcome.visits) < visits:
+        lacking.append(f"{visits - min(done, outcome.visits)} of the {visits} row visits")
+    elif not outcome.attempted:
+        lacking.append("any answer")
+    return tuple(lacking), lost

@@ -1,0 +1,147 @@
+"""A model student: works an exercise in decimals, by the rule or by one variation of it."""
+
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from simulator.basics.arrays import Array
+from simulator.engine import classifiers, loop, perceptron
+from simulator.engine.machine import Machine
+from simulator.marking.cells import is_right
+from simulator.marking.habits import Habit
+from simulator.marking.work import Cell
+
+RULE = Habit("")
+
+
+@dataclass(frozen=True)
+class Desk:
+    """Where a pupil has got to."""
+
+    visits: int
+    state: Array  # as the machine's, but in decimals or floats
+    before: Array  # the parameters before the last visit
+    spare: Array
+    row: int = -1
+    changed: bool = False
+    updates: int = 0  # in the epoch so far
+
+
+class Pupil:
+    """Call its methods under the EXACT context, so that decimals do not round."""
+
+    def __init__(self, machine: Machine, habit: Habit = RULE) -> None:
+        self.machine, self.habit = machine, habit
+        self.floats = not machine.scenario.is_exact if habit.floats is None else habit.floats
+        self.inputs = cache(self._inputs)
+        self.length = len(machine.rows)
+        self.count = machine.layout.parameters
+        self._course = machine.course()
+        scenario, settings = machine.scenario, {"rate": machine.scenario.training.learning_rate}
+        if not scenario.is_network:
+            bias_input = Decimal(scenario.model.bias_input * scenario.has_bias)
+            settings |= {"threshold": scenario.model.threshold, "bias_input": bias_input}
+        varied = {key: self.number(v) if isinstance(v, Decimal) else v for key, v in (settings | habit.rule).items()}
+        self.rule = machine.settings._replace(**varied)
+
+    def number(self, value: Decimal) -> Any:
+        return float(value) if self.floats else value
+
+    def desk(self, visits: int = 0, state: Array | None = None) -> Desk:
+        """Return the desk at the start, or with one of the machine's states."""
+        held = self.machine.start if state is None else state
+        own = held.astype(object)
+        own[: self.count] = [self.number(value) for value in self.machine.values(held[: self.count])]
+        return Desk(visits, own, own[: self.count], own[: self.count].copy())
+
+    def row_at(self, visit: int) -> int:
+        if self.habit.order:
+            return self.habit.order[visit % len(self.habit.order)]
+        epoch, step = divmod(visit, self.length)
+        loop.arrange(self._course, epoch)
+        return int(self._course.order[step])
+
+    def visit(self, desk: Desk) -> Desk:
+        machine, state, spare = self.machine, desk.state.copy(), desk.spare
+        for place, value in machine.edits.get(desk.visits, ()):
+            state[place] = self.number(value)
+        row, step = self.row_at(desk.visits), desk.visits % self.length
+        before, last = state[: self.count].copy(), step == self.length - 1
+        label = machine.targets[row].tolist()
+        if self.habit.learn:
+            spare, target = spare.copy(), 1 if label == 1 else self.rule.no
+            z, output, error = self.habit.learn(state[: self.count], self.inputs(row), target, self.rule, spare, last)
+            classifiers.note(state, self.count, z, output, error)
+            changed = error != 0
+        else:
+            changed = machine.visit(state, self.inputs(row), label, self.rule, last) > 0
+        return Desk(desk.visits + 1, state, before, spare, row, changed, changed + desk.updates * (step > 0))
+
+    def value(self, desk: Desk, name: str) -> Decimal | str:
+        """Return what belongs in a column after the desk's last visit."""
+        machine, dataset = self.machine, self.machine.dataset
+        if (place := machine.place_named(name)) is not None:
+            return Decimal(str(desk.state[place]))
+        if name in ("epoch", "row", "updates"):
+            epoch = -(-desk.visits // self.length)
+            return Decimal({"epoch": epoch, "row": desk.row + 1, "updates": desk.updates}[name])
+        if name in ("label", "guess"):
+            return dataset.classes[int(desk.state[-1] if name == "guess" else dataset.targets[desk.row])]
+        if name.startswith("x"):
+            return Decimal(str(self.inputs(desk.row)[int(name[1:]) - 1]))
+        neuron, part = machine.layout.split(name)
+        assert neuron is not None
+        target = machine.targets_of(neuron, np.array([desk.row])).item()
+        if part == "error":  # a network's, which its state does not hold
+            return Decimal(str(target - desk.state[machine.slot(neuron, "a")]))
+        return Decimal(str(target if machine.scenario.is_network or target == 1 else self.rule.no))
+
+    def agrees(self, desk: Desk, name: str, cell: Cell) -> bool:
+        right = self.value(desk, name)
+        if isinstance(right, str):
+            text = cell.text.casefold()
+            return right.casefold() in (text, text.removeprefix("'"), str(cell.number))
+        if cell.number is None or name in ("epoch", "row", "updates"):
+            return cell.number == right or self._names_class(name, cell, right)
+        return cell.number == right or is_right(cell.number, right, self.scale(desk, name))
+
+    def scale(self, desk: Desk, name: str) -> Decimal:
+        """Return the size of the numbers that went into a column's value."""
+        if name.rpartition(".")[2] in ("output", "error", "target"):
+            return Decimal(1)
+        weight = max(abs(self.rule.rate), *map(abs, desk.before))
+        reach = max(map(abs, self.inputs(max(desk.row, 0))))
+        return Decimal(str(weight * max(reach, 1)))
+
+    def following(self, desk: Desk, cells: dict[str, Cell]) -> Desk:
+        """Return the desk as a student left it who went on from the numbers in these cells."""
+        typed = {name: cell.number for name, cell in cells.items() if cell.number is not None}
+        state = desk.state.copy()
+        if self.machine.layout.is_single and not self.machine.scenario.is_network and desk.row >= 0:
+            error = self._error_believed(desk, typed)
+            if self.rule.learns and error != desk.state[self.count + classifiers.ERROR]:
+                state[: self.count] = desk.before
+                perceptron.update(state, self.inputs(desk.row), error, self.rule)
+        for name, number in typed.items():
+            if (place := self.machine.place_named(name)) is not None and place < self.count:
+                state[place] = self.number(number)
+        return replace(desk, state=state)
+
+    def _error_believed(self, desk: Desk, typed: dict[str, Decimal]) -> Any:
+        if "error" in typed:
+            return self.number(typed["error"])
+        target = self.number(typed.get("target", Decimal(self.value(desk, "target"))))
+        z = self.number(typed["z"]) if "z" in typed else desk.state[self.count + classifiers.Z]
+        output = self.number(typed["output"]) if "output" in typed else perceptron.fire(z, self.rule)
+        return perceptron.error_of(target, output, self.rule)
+
+    def _names_class(self, name: str, cell: Cell, right: Decimal) -> bool:
+        classes = self.machine.dataset.classes
+        is_binary = name in ("target", "output") and len(classes) == 2
+        return is_binary and cell.text.casefold() == classes[right == 1].casefold()
+
+    def _inputs(self, row: int) -> Array:
+        return np.array([self.number(Decimal(x)) for x in self.machine.dataset.input_texts(row)], object)

@@ -1,0 +1,137 @@
+"""Different exercises of equal difficulty, under one scenario's rule."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import count
+from typing import Any
+
+from simulator.analysis.breakpoints import Tie
+from simulator.analysis.search import next_hit
+from simulator.basics import progress
+from simulator.basics.errors import InputError
+from simulator.basics.randomness import Purpose, draw, stream
+from simulator.basics.text import counted
+from simulator.engine.layout import Layout
+from simulator.engine.recording import machine_for
+from simulator.scenario.changes import build, keys_of
+from simulator.scenario.lesson import Assignment
+from simulator.scenario.model import Scenario
+from simulator.trace.trace import Trace, run
+from simulator.wording.hand_table import hand_columns
+
+MOST_VARIANTS = 1000
+_ATTEMPTS = 1500
+_MOST_PARAMETERS = 20
+_REACH = 3
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """What every variant has in common. None takes a default that suits the model."""
+
+    seed: int = 0
+    updates: int | None = None
+    tie: bool = False
+    rows: int | None = None
+    epochs: int | None = None
+
+
+class _Dice:
+    def __init__(self, seed: int) -> None:
+        self.key, self.rolls = stream(seed, Purpose.WORKSHEET), count()
+
+    def between(self, low: int, high: int) -> int:
+        return low + int(draw(self.key, next(self.rolls)) * (high - low + 1) >> 32)
+
+    def not_zero(self, reach: int) -> int:
+        return self.between(1, reach) * (2 * self.between(0, 1) - 1)
+
+
+def variants(source: Scenario, students: Sequence[str | None], recipe: Recipe) -> Iterator[Trace]:
+    maker = _Maker(source, recipe)
+    seen: set[str] = set()
+    for number, student in enumerate(students, 1):
+        for _ in range(_ATTEMPTS):
+            keys = maker.attempt()
+            with progress.listening(None):
+                suits = (text := repr(keys)) not in seen and maker.suits(run(build(keys)))
+            if suits:
+                break
+        else:
+            raise InputError(
+                f"no further exercise with {counted(maker.updates, 'update')}"
+                f"{' and a tie' * recipe.tie} was found after {number - 1}. "
+                "Change --updates, --rows or --epochs."
+            )
+        seen.add(text)
+        name = f"variant-{number:0{max(2, len(str(len(students))))}}"
+        columns = hand_columns(machine_for(build(keys)))
+        answers = [c.name for c in columns if c.role in ("working", "parameter") and "target" not in c.name]
+        assignment = Assignment(variant=name, student=student, columns=tuple(answers), epochs=maker.epochs)
+        yield run(build(keys | {"title": f"Worksheet {name}", "assignment": assignment}))
+        progress.report("Making variants", number / len(students))
+
+
+class _Maker:
+    def __init__(self, source: Scenario, recipe: Recipe) -> None:
+        self.source, self.recipe, self.dice = source, recipe, _Dice(recipe.seed)
+        self.classes = min(len(source.dataset.classes), 3)
+        inputs, *hidden, outputs = machine_for(source).layout.sizes
+        self.layout = Layout((min(inputs, 3), *(min(n, 2) for n in hidden), min(outputs, 3)), source.has_bias)
+        if self.layout.parameters > _MOST_PARAMETERS:
+            raise InputError("this network is too deep to work by hand. Use fewer hidden layers.")
+        self.rows = recipe.rows or (1 if source.is_network else 4)
+        self.epochs = (recipe.epochs or (1 if source.is_network else 2)) if source.training.learn else 1
+        visits = self.rows * self.epochs
+        self.updates = min(3, visits) * source.training.learn if recipe.updates is None else recipe.updates
+        if source.is_network and (recipe.tie or recipe.updates is not None):
+            raise InputError("a network updates on every row and has no ties. Leave out --updates and --tie.")
+        if self.updates > visits * source.training.learn:
+            raise InputError(f"{visits} row visits cannot make {self.updates} updates. Lower --updates, or raise --epochs.")
+
+    def attempt(self) -> dict[str, Any]:
+        dice, source, width = self.dice, self.source, self.layout.sizes[0]
+        inputs = [[dice.between(-_REACH, _REACH) for _ in range(width)] for _ in range(self.rows)]
+        data: dict[str, Any] = {"inputs": inputs}
+        if self.classes:
+            names = source.labels if self.classes == 2 else ("A", "B", "C")
+            data |= {"classes": names, "targets": [names[k] for k in self._separable_classes(inputs)]}
+        else:
+            targets = [[dice.between(1, 9) / 10 for _ in self.layout.outputs] for _ in inputs]
+            data |= {"task": "regression", "targets": targets}
+
+        unit = Decimal("0.1") if source.is_network else source.training.learning_rate
+        layers = [
+            {
+                "weights": [[unit * dice.not_zero(5) for _ in range(n.inputs)] for n in layer],
+                "biases": [unit * dice.not_zero(5) * source.has_bias for _ in layer],
+            }
+            for layer in self.layout.layers
+        ]
+        keys = keys_of(source)
+        model = {k: v for k, v in keys["model"].items() if k not in ("weights", "layers", "hidden", "random_range")}
+        if source.is_network:
+            model |= {"layers": layers, "bias": 0 if source.has_bias else "none"}
+        else:
+            weights, biases = (v[0] if self.layout.is_single else v for v in layers[0].values())
+            model |= {"weights": weights, "bias": biases if source.has_bias else "none"}
+        training = keys["training"] | {"epochs": self.epochs, "stop_early": False, "order": "given", "edits": ()}
+        return {"data": data, "model": model, "training": training}
+
+    def _separable_classes(self, inputs: list[list[int]]) -> list[int]:
+        """Label the rows by a hidden linear model, so that the exercise could converge."""
+        hidden = [[self.dice.between(-3, 3) for _ in range(len(inputs[0]) + 1)] for _ in range(self.classes)]
+        constant = int(self.source.has_bias)
+        scores = ([sum(w * x for w, x in zip(h, [*row, constant], strict=True)) for h in hidden] for row in inputs)
+        return [each.index(max(each)) for each in scores]
+
+    def suits(self, trace: Trace) -> bool:
+        dataset = trace.machine.dataset
+        distinct = len({tuple(row) for row in dataset.inputs.tolist()}) == self.rows and dataset.inputs.any(axis=1).all()
+        if trace.scenario.is_network:
+            return bool(distinct) and trace.summary.stop != "overflow"
+        every_class = len(set(dataset.targets.tolist())) == min(self.classes, self.rows)
+        if not (distinct and every_class and trace.recording.updates.sum() == self.updates):
+            return False
+        return bool(next_hit(trace, [Tie(trace.machine)], 0)) == self.recipe.tie

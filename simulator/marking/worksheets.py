@@ -1,0 +1,75 @@
+"""A variant's files: blank tables for the student, and the scenario and key for the teacher."""
+
+import re
+from pathlib import Path
+
+from simulator.basics import limits
+from simulator.basics.errors import InputError, blaming
+from simulator.basics.files import check_readable
+from simulator.basics.numerals import is_numeral
+from simulator.basics.text import one_line
+from simulator.marking.gradebook import file_stem
+from simulator.marking.work import is_given
+from simulator.scenario.writing import toml_text
+from simulator.tables.cells import Text, read_cells
+from simulator.trace.trace import Trace
+from simulator.wording import markup
+from simulator.wording.endings import convention, parameter_list
+from simulator.wording.exports import export_chunks
+from simulator.wording.hand_table import hand_columns, hand_lines
+
+STUDENTS, TEACHER = "students", "teacher"
+_NAME_HEADING = re.compile(r"((student|full|first|last|given|family)[ _]?)?names?|surname|students?|姓名|学生", re.I)
+
+
+def read_roster(path: Path) -> list[str]:
+    """Read one student a line, or the columns headed name or student."""
+    with blaming(path):
+        check_readable(path, limits.WORK_BYTES)
+        source = read_cells(path)
+        rows = [cells for _, cells in source]
+        headed = (n for n, row in enumerate(rows[:5]) if any(map(_NAME_HEADING.fullmatch, row)))
+        header = next(headed, None)
+        if isinstance(source, Text) and source.separator == " ":  # spaces only part a name's words
+            rows, header = [[" ".join(row)] for row in rows], header if header == 0 else None
+        if header is not None:
+            columns = [c for c, cell in enumerate(rows[header]) if _NAME_HEADING.fullmatch(cell)] or [0]
+            rows = [[row[c] for c in columns if c < len(row)] for row in rows[header + 1 :]]
+        words = ([cell for cell in row if cell and not is_numeral(cell)] or row for row in rows)
+        names = [name for row in words if (name := one_line(" ".join(row))[:100])]
+        if not names:
+            raise InputError("it names nobody. Write one student a line.")
+        if twice := next((name for name in names if names.count(name) > 1), None):
+            raise InputError(f"{twice} is in it twice. Add something that tells the two apart.")
+        return names
+
+
+def worksheet_files(trace: Trace) -> dict[str, str]:
+    scenario, machine = trace.scenario, trace.machine
+    assert scenario.assignment and scenario.assignment.variant
+    variant, student = scenario.assignment.variant, scenario.assignment.student
+    title = scenario.title + (f" for {student}" if student else "")
+    paragraphs = [
+        *convention(scenario),
+        f"Start from {parameter_list(machine, trace.at(0).values, most=100)}.",
+        "Fill in one line for each visit of a row, with the weights as they are after it. "
+        "Write numbers exactly, or round them to at least three significant digits.",
+    ]
+    columns = hand_columns(machine)
+    headings = [column.heading for column in columns]
+    blank = [
+        [cell if is_given(column.name) else "" for column, cell in zip(columns, line, strict=True)]
+        for line in hand_lines(trace, columns)
+    ]
+    above = [[markup.spreadsheet_text(text)] + [""] * (len(columns) - 1) for text in (title, *paragraphs)]
+    prose = "".join(f"{markup.markdown_text(text)}\n\n" for text in paragraphs)
+    latex = [f"{markup.latex_text(text)}\n\n" for text in paragraphs]
+    latex += markup.latex_table(headings, blank, roomy=True)
+    sheet = f"{STUDENTS}/{variant}" + (f"-{file_stem(student)}" if student else "")
+    return {
+        f"{sheet}.csv": "\ufeff" + "".join(markup.csv_text([*above, headings, *blank])),
+        f"{sheet}.md": f"# {markup.markdown_text(title)}\n\n{prose}{''.join(markup.markdown_table(headings, blank))}",
+        f"{sheet}.tex": "".join(markup.latex_document(title, latex, wide=len(columns) > 12)),
+        f"{TEACHER}/{variant}.toml": toml_text(scenario),
+        **{f"{TEACHER}/{variant}-key.{name}": b"".join(export_chunks(trace, name)).decode() for name in ("csv", "md")},
+    }

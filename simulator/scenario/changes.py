@@ -1,0 +1,194 @@
+"""Build a scenario from its keys, and change keys by their bare names."""
+
+import json
+import tomllib
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from simulator.basics.errors import InputError, suggestion
+from simulator.basics.text import shorten
+from simulator.scenario.data import Data, Generate
+from simulator.scenario.dataset import with_rows
+from simulator.scenario.fields import key_spelling, respelled
+from simulator.scenario.lesson import Lesson, Try
+from simulator.scenario.model import Scenario
+from simulator.scenario.problems import explained
+from simulator.scenario.settings import CONVENTIONS, NETWORK_KEYS, PERCEPTRON_KEYS, Model, Training
+
+Keys = dict[str, Any]
+
+SECTIONS: dict[str, type[BaseModel]] = {"data": Data, "model": Model, "training": Training}
+SECTION_OF = {key: name for name, section in SECTIONS.items() for key in section.model_fields}
+_ROW_SOURCES = ({"inputs", "targets"}, {"file"}, {"generate"})
+_LISTS = {"features", "ignore", "classes", "hidden", "labels", "weights", "order", "targets"}
+
+
+def build(
+    keys: Mapping[str, Any],
+    changes: Mapping[str, Any] | None = None,
+    *,
+    folder: Path = Path(),
+    source_text: str = "",
+) -> Scenario:
+    """Return the scenario that the keys describe, with its table read."""
+    given = _sectioned(keys)
+    before = _with_convention(given)
+    changed = _with_convention(_changed(given, changes)) if changes else before
+    try:
+        scenario = Scenario.model_validate(changed)
+    except ValidationError as error:
+        place = error.errors()[0]["loc"]
+        from_file = not any(key_spelling(key).split(".")[-1] in place for key in changes or ())
+        raise explained(error, source_text if from_file else "") from None
+    if changes and (scenario.lesson or scenario.expect):
+        scenario = _without_stale_claims(scenario, before)
+    if scenario.data.file:
+        scenario = scenario.model_copy(update={"data": with_rows(scenario.data, folder)})
+    return scenario
+
+
+def change(scenario: Scenario, changes: Mapping[str, Any]) -> Scenario:
+    """Return a scenario with some keys changed. The original stays as it is."""
+    if not changes:
+        return scenario
+    changed = build(keys_of(scenario), changes)
+    if "dataset" in vars(scenario) and _same_rows(changed, scenario):
+        vars(changed)["dataset"] = scenario.dataset  # a large table is slow to prepare again
+    return changed
+
+
+def _same_rows(one: Scenario, other: Scenario) -> bool:
+    return one.data == other.data and one.training.seed == other.training.seed
+
+
+def attempt(scenario: Scenario, suggested: Try) -> Scenario:
+    """Return the scenario under one of its lesson's things to try, with that try's words."""
+    tried = change(scenario, json.loads(suggested.set))
+    lesson = (tried.lesson or Lesson()).model_copy(
+        update={"intro": f"Trying: {suggested.label}.", "closing": suggested.text}
+    )
+    return tried.model_copy(update={"lesson": lesson, "expect": suggested.expect})
+
+
+def keys_of(scenario: Scenario) -> Keys:
+    """Return the keys that were given, as `build` takes them."""
+    keys = _given(scenario)
+    return keys | {name: _given(getattr(scenario, name)) for name in SECTIONS}
+
+
+def _given(section: BaseModel) -> Keys:
+    return {key: value for key, value in vars(section).items() if key in section.model_fields_set}
+
+
+def parse_changes(assignments: Iterable[str]) -> Keys:
+    """Read KEY=VALUE texts. A value is TOML, but a word needs no quotes and a list no brackets."""
+    changes = {}
+    for assignment in assignments:
+        key, equals, text = (part.strip() for part in assignment.partition("="))
+        if not equals or not text:
+            raise InputError(f"{shorten(assignment)!r} should be KEY=VALUE, as in learning_rate=1.")
+        key = key_spelling(key)
+        value = _parsed(text)
+        if key in _LISTS and isinstance(value, str) and ("," in value or value.startswith("[")):
+            value = [_parsed(item.strip()) for item in value.strip("[]").split(",")]
+        changes[key] = [value] if key == "weights" and not isinstance(value, str | list) else value
+    return changes
+
+
+def _parsed(text: str) -> Any:
+    try:
+        return tomllib.loads(f"value = {text}", parse_float=Decimal)["value"]
+    except (ValueError, RecursionError, ArithmeticError):
+        return text
+
+
+def _sectioned(keys: Mapping[str, Any]) -> Keys:
+    sections = respelled(keys)
+    for name in SECTIONS:
+        section = sections.get(name, {})
+        if not isinstance(section, Mapping):
+            raise InputError(f"{name} must be a section. Write [{name}] above its keys.")
+        sections[name] = respelled(section)
+    return sections
+
+
+def _preset(name: object) -> Keys:
+    return CONVENTIONS.get(key_spelling(name).replace("_", "-"), {})
+
+
+def _with_convention(keys: Keys) -> Keys:
+    filled = _sectioned(keys)
+    for key, value in _preset(keys["training"].get("convention")).items():
+        filled[SECTION_OF[key]].setdefault(key, value)
+    return filled
+
+
+def _changed(given: Keys, changes: Mapping[str, Any]) -> Keys:
+    keys = _sectioned(given)
+    changes = {_bare(key): value for key, value in changes.items()}
+    for key in _displaced(keys, changes):
+        keys[SECTION_OF[key]].pop(key, None)
+    for key, value in changes.items():
+        if key == "title":
+            keys[key] = value
+        elif key.startswith("generate."):
+            settings = keys["data"].get("generate")
+            settings = _given(settings) if isinstance(settings, Generate) else settings
+            if not isinstance(settings, dict):
+                raise InputError(f"{key} needs generated data. Set generate first.")
+            keys["data"]["generate"] = settings | {key.removeprefix("generate."): value}
+        else:
+            keys[SECTION_OF[key]][key] = value
+    return keys
+
+
+def _bare(key: str) -> str:
+    key = key_spelling(key)
+    section, _, rest = key.partition(".")
+    key = rest if section in SECTIONS and rest else key
+    if key in SECTION_OF or key == "title" or key.startswith("generate."):
+        return key
+    if key in Generate.model_fields:
+        return f"generate.{key}"
+    hint = suggestion(key, SECTION_OF) or " See docs/scenarios.md, or run: perceptron new my.toml"
+    raise InputError(f"{shorten(key)} is not a key.{hint}")
+
+
+def _displaced(keys: Keys, changes: Keys) -> set[str]:
+    """Return the old keys that the changes take the place of."""
+    displaced: set[str] = set()
+    if "convention" in changes:
+        old = _preset(keys["training"].get("convention"))
+        displaced |= {key for key in old if keys[SECTION_OF[key]].get(key) == old[key]}
+        displaced |= _preset(changes["convention"]).keys()
+    kind = keys["model"].get("kind", "perceptron")
+    if changes.get("kind", kind) != kind:
+        displaced |= PERCEPTRON_KEYS | NETWORK_KEYS | {"arithmetic", "weights", "labels"}
+    if changes.keys() & {"hidden", "weights"}:
+        displaced.add("layers")
+    if "layers" in changes:
+        displaced |= {"hidden", "weights"}
+    for source in _ROW_SOURCES:
+        if source & changes.keys():
+            displaced |= set().union(*_ROW_SOURCES) - source
+    return displaced
+
+
+def _without_stale_claims(scenario: Scenario, before: Keys) -> Scenario:
+    """Keep of a lesson only what cannot have become false: notes that check a condition."""
+    try:
+        original = Scenario.model_validate(before)
+        if all(getattr(original, name) == getattr(scenario, name) for name in SECTIONS):
+            return scenario
+    except ValidationError:
+        pass  # the changes mend the file, so it had no run to speak of
+    lesson = scenario.lesson and Lesson(
+        notes=tuple(note for note in scenario.lesson.notes if note.when),
+        view=scenario.lesson.view,
+        curve=scenario.lesson.curve,
+    )
+    return scenario.model_copy(update={"lesson": lesson, "expect": None})

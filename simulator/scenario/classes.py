@@ -1,0 +1,82 @@
+"""From a column of targets to numbered classes."""
+
+import numpy as np
+
+from simulator.basics import limits
+from simulator.basics.arrays import Array
+from simulator.basics.errors import InputError, suggestion
+from simulator.basics.numerals import integer_text
+from simulator.basics.text import listed
+from simulator.scenario.data import Data
+from simulator.tables.columns import Names, Table
+
+LEFT_OUT = -1
+
+
+def classify(data: Data, targets: Table) -> tuple[tuple[str, ...], Array]:
+    """Return the class names and each row's index among them. Of two, the positive is second."""
+    found, codes = _found_classes(data, targets)
+    classes = _chosen_classes(data, found)
+    index = {name.casefold(): number for number, name in enumerate(classes)}
+    numbered = np.array([index.get(name.casefold(), LEFT_OUT) for name in found] + [LEFT_OUT])
+    if data.positive is None:
+        return classes, numbered[codes]
+
+    positive = index.get(data.positive.casefold())
+    if positive is None:
+        raise InputError(
+            f"positive is {data.positive!r}, which is no class."
+            f"{suggestion(data.positive, classes)} Choose from {listed(classes)}."
+        )
+    name = classes[positive]
+    other = classes[1 - positive] if len(classes) == 2 else f"not {name}"
+    return (other, name), np.where(numbered == LEFT_OUT, LEFT_OUT, numbered == positive)[codes]
+
+
+def _found_classes(data: Data, targets: Table) -> tuple[list[str], Array]:
+    if len(targets.columns) > 1:
+        raise InputError(
+            'a list of numbers as a target makes this regression. Set task = "regression" and '
+            'kind = "network", or give one class for each row.'
+        )
+    column = targets.columns[0]
+    if isinstance(column, Names):
+        return list(column.names), column.codes
+    values = column.distinct()
+    if len(values) > 2 and column.decimals and not data.classes:
+        raise InputError(
+            f"the targets are {len(values):,} different real values, which makes this regression. "
+            'Set task = "regression" and kind = "network", or choose a label that holds classes.'
+        )
+    codes = np.where(column.missing, LEFT_OUT, np.searchsorted(values, column.integers))
+    return [integer_text(value, column.decimals) for value in values.tolist()], codes
+
+
+def _chosen_classes(data: Data, found: list[str]) -> tuple[str, ...]:
+    spelling = {name.casefold(): name for name in found}
+    if data.classes is not None:
+        classes = [spelling.get(name.casefold(), name) for name in data.classes]
+        if len({name.casefold() for name in classes}) < max(len(classes), 2):
+            raise InputError("classes needs at least two names, each once.")
+        absent = [name for name in classes if name.casefold() not in spelling]
+        dropped = [name for name in found if name not in classes]
+        # A class may have no rows, but not while rows of a class spelled nearly so are dropped.
+        hint = next(filter(None, (suggestion(name, dropped) for name in absent)), "")
+        if hint or len(absent) == len(classes):
+            raise InputError(
+                f"classes names {listed(absent)}, but the targets are {listed(found)}.{hint}"
+            )
+    elif found in (["0"], ["1"]):
+        classes = ["0", "1"]
+    elif found == ["-1"]:
+        classes = ["-1", "1"]
+    elif len(found) < 2:
+        raise InputError(
+            f"the only class is {listed(found) or 'missing'}. Add rows of another class, "
+            "choose another label, or name both with classes."
+        )
+    else:
+        classes = found
+    mend = 'Choose another label, keep some with classes, or set task = "regression".'
+    limits.within(len(classes), limits.CLASSES, "classes", mend)
+    return tuple(classes)

@@ -1,0 +1,113 @@
+"""The [data] section: where the rows come from and how they are prepared."""
+
+from decimal import Decimal
+from typing import Literal, Self
+
+from pydantic import model_validator
+
+from simulator.basics import limits
+from simulator.basics.errors import InputError
+from simulator.basics.text import counted, listed
+from simulator.scenario.fields import (
+    Counting,
+    Line,
+    Name,
+    Number,
+    Rows,
+    Section,
+    Seed,
+    Several,
+    Whole,
+    Word,
+    key,
+)
+
+_RANDOM_KEYS = {"rows", "seed", "noise", "decimals"}
+GENERATOR_KEYS = {
+    "line": _RANDOM_KEYS | {"low", "high", "slope", "intercept"},
+    "range": {"low", "high", "step", "positive_from", "without", "noise", "seed"},
+    "blobs": _RANDOM_KEYS | {"margin"},
+    "circles": _RANDOM_KEYS,
+    "xor": _RANDOM_KEYS,
+    "spiral": _RANDOM_KEYS,
+}
+
+
+class Generate(Section):
+    kind: Word[Literal["line", "range", "blobs", "circles", "xor", "spiral"]] = key(
+        ..., 'One of "line", "range", "blobs", "circles", "xor" and "spiral".'
+    )
+    rows: Counting = key(100, f"How many rows, from 2 to {limits.ROWS:,}.", ge=2, le=limits.ROWS)
+    seed: Seed = key(0, "A whole number from 0 to 4294967295 that picks the points.")
+    noise: Number = key(Decimal(0), "How far points stray from their class, from 0 to 1.", ge=0, le=1)
+    decimals: Whole = key(2, "Values are rounded to this many decimals, 0 to 6.", ge=0, le=6)
+    low: Number = key(Decimal(-1), "The smallest value, within ±1e9.", ge=-(10**9), le=10**9)
+    high: Number = key(Decimal(1), "The largest value, within ±1e9.", ge=-(10**9), le=10**9)
+    slope: Number = key(Decimal(1), "Class 1 lies above y = slope × x + intercept.")
+    intercept: Number = key(Decimal(0), "Class 1 lies above y = slope × x + intercept.")
+    step: Number = key(Decimal(1), "The distance between values: a number above 0.", gt=0)
+    positive_from: Number = key(Decimal(0), "Values from this one up are class 1.")
+    without: Several[Number] = key((), "A list of values to leave out of the range.")
+    margin: Number = key(Decimal("0.5"), "Half the gap between the blobs, 0 to 100.", ge=0, le=100)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        allowed = GENERATOR_KEYS[self.kind]
+        if unused := self.model_fields_set - allowed - {"kind"}:
+            raise InputError(
+                f"the {self.kind} generator has no use for {listed(sorted(unused))}. "
+                f"It takes {listed(sorted(allowed))}."
+            )
+        if self.low >= self.high:
+            raise InputError("low must be less than high. Swap them, or widen the range.")
+        return self
+
+
+class Data(Section):
+    inputs: Rows | None = key(None, "A list of rows, each a list of numbers or category names.")
+    targets: Rows | None = key(None, "The right answer for each row: a number or a class name.")
+    file: str | None = key(None, "A CSV, text or Excel table, relative to the scenario file.")
+    label: Line | None = key(None, "The column that holds the targets, by name or number from 1.")
+    features: Several[Line] | None = key(
+        None, "The input columns, by name or number from 1. With inline rows, their names."
+    )
+    ignore: Several[Line] = key((), "A list of columns to leave out, by name or number from 1.")
+    decimal_mark: Literal[".", ","] | None = key(
+        None, 'What starts the decimals in the file, "." or ",". Needed only where it is ambiguous.'
+    )
+    generate: Generate | None = key(None, 'A seeded generator, such as {kind = "circles"}.')
+    classes: Several[Name] | None = key(None, "A list of the classes to keep, in order.")
+    positive: Name | None = key(None, "The class that counts as 1. Without it, the later one.")
+    scale: Word[Literal["none", "max", "min-max", "standard"]] = key(
+        "none", 'How inputs are rescaled: "none", "max", "min-max" or "standard".'
+    )
+    test_fraction: Number = key(
+        Decimal(0), "The share of rows held back for testing, from 0 to below 1.", ge=0, lt=1
+    )
+    task: Word[Literal["classification", "regression"]] = key(
+        "classification", '"classification", or "regression" for networks.'
+    )
+    true_line: tuple[Number, Number] | None = key(
+        None, "[slope, intercept] of a line to draw beside the learned one."
+    )
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        sources = [name for name in ("inputs", "file", "generate") if getattr(self, name)]
+        if len(sources) != 1:
+            raise InputError(
+                f"it has {listed(sources) or 'no rows'}. "
+                "Give exactly one of: inputs with targets, file, or generate."
+            )
+        if (self.inputs is None) != (self.targets is None):
+            raise InputError("inputs and targets go together. Give both, or neither.")
+        if self.inputs and self.targets and len(self.inputs) != len(self.targets):
+            raise InputError(
+                f"inputs has {counted(len(self.inputs), 'row')} but targets has "
+                f"{len(self.targets)}. Give one target for each row."
+            )
+        if not self.file and (self.ignore or self.decimal_mark):
+            raise InputError("ignore and decimal_mark apply to a file. Remove them, or name one.")
+        if self.task == "regression" and (self.classes or self.positive):
+            raise InputError("regression has no classes. Remove classes and positive.")
+        return self

@@ -1,0 +1,154 @@
+"""The kinds of value that a scenario holds, and the base of its sections."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Annotated, Any, TypeVar
+
+import numpy as np
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    WithJsonSchema,
+    model_validator,
+)
+
+from simulator.basics import limits
+from simulator.basics.errors import InputError
+from simulator.basics.numerals import decimal_text, exact, is_numeral
+from simulator.basics.text import counted, one_line, printable
+from simulator.tables.columns import Table, column_of
+
+T = TypeVar("T")
+
+
+def key_spelling(key: object) -> str:
+    """Return a key as the models spell it: `Learning-Rate` is `learning_rate`."""
+    return str(key).strip().casefold().replace("-", "_").replace(" ", "_")
+
+
+class Section(BaseModel):
+    """A frozen table of a scenario file. Each field's description says what it takes."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", defer_build=True, use_attribute_docstrings=False
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _respell_keys(cls, given: Any) -> Any:
+        return respelled(given) if isinstance(given, Mapping) else given
+
+
+def respelled(given: Mapping[Any, Any]) -> dict[str, Any]:
+    keys = {key_spelling(key): value for key, value in given.items()}
+    if len(keys) < len(given):
+        raise InputError("a key is given twice, in different spellings. Keep one.")
+    return keys
+
+
+def _as_word(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return value.tolist()
+    if isinstance(value, str) and not is_numeral(value):
+        return key_spelling(value).replace("_", "-")
+    return value
+
+
+def _as_whole(value: Any) -> int:
+    number = exact(value)
+    if number != number.to_integral_value():
+        raise InputError(f"{number} is not a whole number. Round it.")
+    return int(number)
+
+
+def _as_name(value: Any) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    text = one_line(str(value))
+    return decimal_text(exact(text)) if is_numeral(text) else text
+
+
+def _as_list(value: Any) -> Any:
+    return [value] if isinstance(value, str | int | Decimal) else value
+
+
+def _as_table(rows: Any) -> Table:
+    """Read rows that were written inline, or passed from Python. They are copied, never changed."""
+    if isinstance(rows, Table):
+        return rows
+    if hasattr(rows, "__array__"):
+        rows = np.asarray(rows)
+        rows = rows if rows.dtype.kind in "biuf" and rows.ndim in (1, 2) else rows.tolist()
+    if not isinstance(rows, list | tuple | np.ndarray) or not len(rows):
+        raise InputError("it needs a list with at least one row, such as [[0, 0], [0, 1]].")
+    flat = not isinstance(rows[0], list | tuple | np.ndarray)
+    width = 1 if flat else len(rows[0])
+    limits.within(len(rows), limits.ROWS, "rows", "Use a sample of the rows.")
+    limits.within(width, limits.COLUMNS, "columns", "Keep the columns that matter.")
+    limits.within(width * len(rows), limits.CELLS, "cells", "Use fewer rows.")
+    if not width:
+        raise InputError("row 1 is empty. Give every row at least one value.")
+    columns: Any
+    if isinstance(rows, np.ndarray):
+        columns = rows.reshape(len(rows), width).T
+    else:
+        texts = (_row_texts([row] if flat else row, n, width) for n, row in enumerate(rows, 1))
+        columns = zip(*texts, strict=True)
+    parsed = tuple(
+        column_of(cells, _place_in(None if flat else number))
+        for number, cells in enumerate(columns, 1)
+    )
+    return Table(parsed, flat)
+
+
+def _place_in(column: int | None) -> Any:
+    return lambda row: f"row {row + 1}" + (f", value {column}" if column else "")
+
+
+def _row_texts(row: Any, number: int, width: int) -> list[str]:
+    if not isinstance(row, list | tuple | np.ndarray) or len(row) != width:
+        raise InputError(f"row {number} should be a list of {counted(width, 'value')}, like row 1.")
+    if any(isinstance(cell, list | tuple | dict) for cell in row):
+        raise InputError(f"row {number} has a list where a number or a name should be.")
+    if any(isinstance(cell, Decimal) and not cell.is_finite() for cell in row):
+        raise InputError(f"row {number} has nan or inf. Write a number, or remove the row.")
+    return ["" if c is None else str(int(c) if isinstance(c, bool) else c) for c in row]
+
+
+_NUMBER_SCHEMA = {"type": ["number", "string"]}
+_ROWS_SCHEMA = {
+    "type": "array",
+    "items": {"type": ["array", "number", "string", "boolean"]},
+    "minItems": 1,
+}
+
+Number = Annotated[
+    Decimal,
+    BeforeValidator(exact),
+    PlainSerializer(decimal_text, when_used="json"),
+    WithJsonSchema(_NUMBER_SCHEMA),
+]
+Whole = Annotated[int, BeforeValidator(_as_whole)]
+Counting = Annotated[Whole, Field(ge=1)]
+Seed = Annotated[Whole, Field(ge=0, lt=2**32)]
+Word = Annotated[T, BeforeValidator(_as_word)]
+Several = Annotated[tuple[T, ...], BeforeValidator(_as_list)]
+Name = Annotated[str, BeforeValidator(_as_name), WithJsonSchema(_NUMBER_SCHEMA)]
+Line = Annotated[str, Field(max_length=300, coerce_numbers_to_str=True), AfterValidator(one_line)]
+Prose = Annotated[str, Field(max_length=10_000), AfterValidator(printable)]
+Rows = Annotated[
+    Table,
+    PlainValidator(_as_table),
+    PlainSerializer(Table.texts, when_used="json"),
+    WithJsonSchema(_ROWS_SCHEMA),
+]
+
+
+def key(default: Any, description: str, **limits: Any) -> Any:
+    """Declare a key. Its description serves error messages, new files and the JSON Schema."""
+    return Field(default, description=description, **limits)

@@ -1,0 +1,84 @@
+"""The scenario: everything that decides a run."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any, Literal, Self
+
+from pydantic import model_validator
+
+from simulator.basics.errors import InputError
+from simulator.basics.text import listed
+from simulator.scenario.data import Data
+from simulator.scenario.dataset import Dataset, prepare
+from simulator.scenario.fields import Line, Section, key
+from simulator.scenario.lesson import Assignment, Expect, Lesson
+from simulator.scenario.settings import NETWORK_KEYS, PERCEPTRON_KEYS, Model, Training
+
+
+class Scenario(Section):
+    title: Line = key("", "A name for the top of the screen.")
+    data: Data = key(..., "The [data] table, with inputs and targets, a file, or generate.")
+    model: Model = key(Model.model_construct(), "The [model] table.")
+    training: Training = key(Training.model_construct(), "The [training] table.")
+    lesson: Lesson | None = key(None, "The [lesson] table.")
+    expect: Expect | None = key(None, "The [expect] table.")
+    assignment: Assignment | None = key(None, "The [assignment] table.")
+
+    @cached_property
+    def dataset(self) -> Dataset:
+        """The rows as the engine sees them: encoded, split and scaled."""
+        return prepare(self.data, self.training.seed)
+
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        copy = super().model_copy(update=update, deep=deep)
+        if update and update.keys() & {"data", "training"}:
+            vars(copy).pop("dataset", None)
+        return copy
+
+    @property
+    def is_network(self) -> bool:
+        return self.model.kind == "network"
+
+    @property
+    def is_exact(self) -> bool:
+        return not self.is_network and self.training.arithmetic != "float"
+
+    @property
+    def has_bias(self) -> bool:
+        return self.model.bias != "none"
+
+    @property
+    def output_activation(self) -> str:
+        return self.model.output or ("identity" if self.data.task == "regression" else "sigmoid")
+
+    @property
+    def labels(self) -> tuple[int, int]:
+        """The numbers that stand for "no" and "yes"."""
+        if self.model.labels:
+            return self.model.labels
+        if self.is_network and self.output_activation != "identity":
+            return (-1, 1) if self.output_activation == "tanh" else (0, 1)
+        signed = set(self.dataset.classes) == {"-1", "1"} and self.model.multiclass != "argmax"
+        return (-1, 1) if signed else (0, 1)
+
+    def setting(self, name: str) -> Any:
+        return getattr(self.model if name in Model.model_fields else self.training, name)
+
+    @model_validator(mode="after")
+    def _refuse_contradictions(self) -> Self:
+        other: Literal["perceptron", "network"] = "perceptron" if self.is_network else "network"
+        defaults = Model.model_fields | Training.model_fields
+        foreign = PERCEPTRON_KEYS if self.is_network else NETWORK_KEYS
+        if given := sorted(k for k in foreign if self.setting(k) != defaults[k].default):
+            raise InputError(
+                f'only a {other} has {listed(given)}. Set kind = "{other}", or remove that.'
+            )
+        if self.model.labels not in (None, (0, 1), (-1, 1)):
+            raise InputError("model.labels must be [0, 1] or [-1, 1].")
+        if self.model.bias_input not in (1, -1):
+            raise InputError("model.bias_input must be 1 or -1.")
+        if self.model.bias_input == -1 and not self.has_bias:
+            raise InputError('bias_input = -1 needs a bias, but bias is "none". Remove one of them.')
+        if self.training.edits and not self.training.learn:
+            raise InputError("edits change a run that learns, but learn is false. Remove one.")
+        return self

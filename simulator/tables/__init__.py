@@ -1,0 +1,1 @@
+"""From a CSV, text or Excel file to exact, immutable columns."""

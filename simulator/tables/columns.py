@@ -1,0 +1,173 @@
+"""Immutable columns of exact numbers or of names, and tables made of them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+
+from simulator.basics.arrays import Array, frozen, holder, largest, times
+from simulator.basics.errors import InputError, blaming
+from simulator.basics.numerals import decimals_of, exact, integer_text, is_numeral, to_integer
+from simulator.basics.text import one_line, shorten
+
+Cell = Decimal | str | None
+
+MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "?"})
+# These could be the name of a category, so they mean "missing" only among numbers.
+MISSING_NUMBER = MISSING | {"-", "--", "—", "–", ".", "none"}
+_UNITS = "%$€£¥ "
+_SHORT_NUMERAL_CHARACTERS = str.maketrans("", "", "0123456789+-.")
+# Any decimal of up to 15 digits survives the trip through a float.
+FLOAT_DIGITS = 15
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers:
+    """Each value is integers[row] ÷ 10^decimals."""
+
+    integers: Array
+    decimals: int
+    missing: Array
+
+    def __len__(self) -> int:
+        return len(self.integers)
+
+    def __getitem__(self, row: int) -> Cell:
+        if self.missing[row]:
+            return None
+        return Decimal(integer_text(int(self.integers[row]), self.decimals))
+
+    def texts(self) -> list[str]:
+        pairs = zip(self.integers.tolist(), self.missing.tolist(), strict=True)
+        return ["" if gap else integer_text(integer, self.decimals) for integer, gap in pairs]
+
+    def distinct(self) -> Array:
+        return np.unique(self.integers[~self.missing])
+
+
+@dataclass(frozen=True, eq=False)
+class Names:
+    """Each value is names[codes[row]]. The names are sorted, and -1 marks a missing one."""
+
+    codes: Array
+    names: tuple[str, ...]
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __getitem__(self, row: int) -> Cell:
+        return None if self.codes[row] < 0 else self.names[int(self.codes[row])]
+
+    @property
+    def missing(self) -> Array:
+        return self.codes < 0
+
+    def texts(self) -> list[str]:
+        names = (*self.names, "")
+        return [names[code] for code in self.codes.tolist()]
+
+    def distinct(self) -> Array:
+        return np.arange(len(self.names))
+
+
+Column = Numbers | Names
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Columns of equal length. A flat table has one, and its rows are bare cells."""
+
+    columns: tuple[Column, ...]
+    flat: bool = False
+    notes: tuple[str, ...] = field(default=(), repr=False)  # how it was read from its file
+    references: tuple[str | int, ...] = field(default=(), repr=False)  # label, then features
+
+    def __len__(self) -> int:
+        return len(self.columns[0])
+
+    def __getitem__(self, row: int) -> Cell | tuple[Cell, ...]:
+        cells = tuple(column[row] for column in self.columns)
+        return cells[0] if self.flat else cells
+
+    def __iter__(self) -> Iterator[Cell | tuple[Cell, ...]]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (isinstance(other, Table) and self.texts() == other.texts())
+
+    def __hash__(self) -> int:
+        return hash((len(self), len(self.columns), self[0]))
+
+    def texts(self) -> list[Any]:
+        columns = [column.texts() for column in self.columns]
+        return columns[0] if self.flat else [list(row) for row in zip(*columns, strict=True)]
+
+
+def column_of(cells: Sequence[str] | Array, place: Callable[[int], str]) -> Column:
+    """Return cells as numbers if most of them are, else as names. `place` names a row."""
+    if isinstance(cells, np.ndarray):
+        return _from_array(cells, place)
+    if max(map(len, cells)) <= FLOAT_DIGITS and not "".join(cells).translate(
+        _SHORT_NUMERAL_CHARACTERS
+    ):
+        try:
+            return _from_array(np.array([cell or "nan" for cell in cells], np.float64), place)
+        except ValueError:
+            pass  # something like "1.2.3", which the careful way below names
+    return _from_texts(cells, place)
+
+
+def _from_array(values: Array, place: Callable[[int], str]) -> Column:
+    """Convert in bulk: find the fewest decimals that reproduce every float."""
+    if values.dtype.kind in "biu":
+        integers = values.astype(holder(largest(values)))
+        return Numbers(frozen(integers), 0, frozen(np.zeros(len(values), bool)))
+    if values.dtype == np.float64:
+        missing = np.isnan(values)
+        floats = np.where(missing, 0.0, values)
+        size = float(np.abs(floats).max())
+        for decimals in range(FLOAT_DIGITS + 1):
+            scale = float(10**decimals)
+            if size * scale >= 10**FLOAT_DIGITS:
+                break
+            if all((np.rint(part * scale) / scale == part).all() for part in (floats[:50], floats)):
+                integers = np.rint(floats * scale).astype(holder(int(size * scale)))
+                return Numbers(frozen(integers), decimals, frozen(missing))
+    return _from_texts([str(value) for value in values], place)
+
+
+def _from_texts(cells: Sequence[str], place: Callable[[int], str]) -> Column:
+    code_of = {text: code for code, text in enumerate(dict.fromkeys(cells))}
+    codes = np.fromiter(map(code_of.__getitem__, cells), np.int64, len(cells))
+    texts = [text.strip() for text in code_of]
+    counts = np.bincount(codes)
+    blank = np.array([text.casefold() in MISSING_NUMBER for text in texts])
+    numeric = np.array([is_numeral(text.strip(_UNITS)) for text in texts])
+    if not numeric.any() or 2 * counts[numeric].sum() < counts[~blank].sum():
+        return _names(texts, codes)
+
+    numbers = [Decimal(0)] * len(texts)
+    code = 0
+    try:
+        for code in np.flatnonzero(~blank).tolist():
+            numbers[code] = exact(texts[code])
+    except InputError:
+        with blaming(place(int(np.argmax(codes == code)))):
+            raise
+    decimals = max(map(decimals_of, numbers))
+    integers = np.array([to_integer(number, decimals) for number in numbers], object)
+    return Numbers(frozen(times(integers, 1)[codes]), decimals, frozen(blank[codes]))
+
+
+def _names(texts: list[str], codes: Array) -> Names:
+    """Merge names that differ only in letter case, keeping the commonest spelling."""
+    texts = [shorten(one_line(text), 200) for text in texts]
+    spelling: dict[str, str] = {}
+    for code in np.argsort(-np.bincount(codes), kind="stable").tolist():
+        if texts[code].casefold() not in MISSING:
+            spelling.setdefault(texts[code].casefold(), texts[code])
+    rank = {key: rank for rank, key in enumerate(sorted(spelling))}
+    recoded = np.array([rank.get(text.casefold(), -1) for text in texts], np.int32)
+    return Names(frozen(recoded[codes]), tuple(spelling[key] for key in rank))

@@ -1,0 +1,1 @@
+"""A recording as an immutable sequence of events, and its file."""

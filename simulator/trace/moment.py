@@ -1,0 +1,91 @@
+"""What is known just after one event. Everything on a screen is drawn from this."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from typing import TypeVar
+
+from simulator.basics.arrays import Array
+from simulator.engine.layout import Layout, Neuron
+from simulator.engine.machine import Machine
+from simulator.trace.events import Change, Edit, EpochEnd, Event, Gradient, NeuronEvent, Stop
+from simulator.trace.replay import Visit
+
+E = TypeVar("E")
+
+
+def neuron_of(event: NeuronEvent, layout: Layout) -> Neuron:
+    return layout.neuron(event.layer or 1, event.neuron or 1)
+
+
+def place_of(event: Change | Gradient, layout: Layout) -> int:
+    """Return the place of the weight or bias that an event is about."""
+    neuron = neuron_of(event, layout)
+    return neuron.bias if event.input is None else neuron.first + event.input - 1
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    machine: Machine
+    number: int  # as on screen: the count of events so far
+    event: Event | None  # None at the start of a trace
+    visit: Visit | None  # None at the start and at the stop
+    state: Array  # before the visit, or at the start or the stop
+    visits_done: int
+
+    @property
+    def seen(self) -> tuple[Event, ...]:
+        """The events of this visit so far."""
+        return self.visit.events[: self.number - self.visit.first + 1] if self.visit else ()
+
+    @property
+    def epoch(self) -> int:
+        return self.event.epoch if self.event else self.epochs_done + 1
+
+    @property
+    def epochs_done(self) -> int:
+        return self.visits_done // len(self.machine.rows) + isinstance(self.event, EpochEnd)
+
+    @property
+    def row(self) -> int | None:
+        """The row being visited, counted from 0."""
+        in_visit = self.visit and not isinstance(self.event, EpochEnd | Stop | Edit)
+        return self.visit.row - 1 if self.visit and in_visit else None
+
+    @cached_property
+    def parameters(self) -> Array:
+        """Every weight and bias after this event, as the machine holds them."""
+        return self._parameters_after(Change)
+
+    @cached_property
+    def parameters_at_prediction(self) -> Array:
+        """The same before this visit's updates."""
+        return self._parameters_after(Edit)
+
+    @cached_property
+    def values(self) -> tuple[Decimal, ...]:
+        return self.machine.values(self.parameters)
+
+    def latest(self, kind: type[E], neuron: Neuron | None = None) -> E | None:
+        """Return the last event of a kind that this visit has reached, perhaps for one neuron."""
+        event = self._latest.get((kind, neuron.index if neuron else None))
+        return event if isinstance(event, kind) else None
+
+    @cached_property
+    def _latest(self) -> dict[tuple[type, int | None], Event]:
+        latest: dict[tuple[type, int | None], Event] = {}
+        for event in self.seen:
+            latest[type(event), None] = event
+            if isinstance(event, NeuronEvent):
+                latest[type(event), neuron_of(event, self.machine.layout).index] = event
+        return latest
+
+    def _parameters_after(self, kind: type[Change]) -> Array:
+        machine = self.machine
+        parameters = self.state[: machine.layout.parameters]
+        changes = [event for event in self.seen if isinstance(event, kind)]
+        if changes:
+            parameters = parameters.astype(object)
+            for change in changes:
+                parameters[place_of(change, machine.layout)] = machine.parameter(change.after)
+        return parameters

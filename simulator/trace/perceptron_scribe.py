@@ -1,0 +1,61 @@
+"""A perceptron's visit: predictions, then for each neuron its error and any updates."""
+
+from simulator.engine import perceptron
+from simulator.engine.classifiers import ERROR, OUTPUT, WORKING, Z
+from simulator.engine.layout import Neuron
+from simulator.engine.perceptron_machine import PerceptronMachine
+from simulator.trace.events import Record
+from simulator.trace.scribe import Scribe, Values
+
+_SMALL = {number: str(number) for number in range(-2, 3)}
+
+
+class PerceptronScribe(Scribe):
+    machine: PerceptronMachine
+
+    def __init__(self, machine: PerceptronMachine) -> None:
+        super().__init__(machine)
+        layout = machine.layout
+        self.z_text = machine.texter(layout.parameters + Z)
+        self.label_of = machine.targets.item
+        self.no = _SMALL[machine.settings.no]
+        # For each neuron: where its working is, what its events say, and the class it fires for.
+        self.neurons = [
+            (n, layout.parameters + n.index * WORKING, address, machine.class_of(n))
+            for n, address in zip(layout.neurons, self.addresses, strict=True)
+        ]
+
+    def visit(self, at: Record, before: Values, after: Values, changed: int) -> list[Record]:
+        row = at["row"] - 1
+        records, corrections = [], []
+        for neuron, working, address, own_class in self.neurons:
+            where = at | address if address else at
+            output, error = _SMALL[after[working + OUTPUT]], int(after[working + ERROR])
+            inputs, z = self.input_texts(row), self.z_text(after[working + Z])
+            target = "1" if self.label_of(row) == own_class else self.no
+            records.append(dict(where, kind="prediction", inputs=inputs, z=z, output=output))
+            corrections.append(
+                dict(where, kind="error", target=target, output=output, error=_SMALL[error])
+            )
+            if changed and error:
+                corrections += self._updates(where, neuron, error, before, after)
+        if len(records) > 1:
+            records.append(self.decision(at, after))
+        return records + corrections
+
+    def _updates(
+        self, where: Record, neuron: Neuron, error: int, before: Values, after: Values
+    ) -> list[Record]:
+        rule, text = self.machine.settings, self.parameter_text
+        inputs = self.machine.inputs[where["row"] - 1].tolist()
+        records = []
+        for i, x in enumerate(inputs + [rule.bias_input] * self.machine.layout.has_bias):
+            if i < neuron.inputs:
+                record = dict(where, kind="weight_update", input=i + 1)
+            else:
+                record = dict(where, kind="bias_update")
+            record["before"] = text(before[neuron.first + i])
+            record["delta"] = text(perceptron.delta(rule.rate, error, x))
+            record["after"] = text(after[neuron.first + i])
+            records.append(record)
+        return records

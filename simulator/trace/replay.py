@@ -1,0 +1,161 @@
+"""Rebuild any part of a run from its nearest checkpoint, through the functions that trained it."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from simulator.basics import progress
+from simulator.basics.arrays import Array, frozen
+from simulator.engine.machine import Stretch
+from simulator.engine.network_machine import NetworkMachine
+from simulator.engine.perceptron_machine import PerceptronMachine
+from simulator.engine.recording import Recording, edited
+from simulator.trace.events import Event, Record, events_of
+from simulator.trace.network_scribe import NetworkScribe
+from simulator.trace.perceptron_scribe import PerceptronScribe
+from simulator.trace.scribe import Scribe
+
+_VALUES_AT_ONCE = 8_000  # few enough that their records stay in the processor's cache
+
+
+@dataclass(frozen=True, eq=False)
+class Visit:
+    """One row's turn: any edits before it, its own events, and its epoch's end if it is last."""
+
+    index: int  # from 0, through all epochs
+    epoch: int
+    step: int
+    row: int
+    first: int  # the number of its first event
+    events: tuple[Event, ...]
+    before: Array  # the machine's state, with the edits not yet made
+    after: Array
+
+    @property
+    def last(self) -> int:
+        return self.first + len(self.events) - 1
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Consecutive visits, with the state in which the first begins."""
+
+    first: int
+    start: Array
+    stretch: Stretch
+
+
+class Replay:
+    def __init__(self, recording: Recording) -> None:
+        self.recording = recording
+        self.machine = recording.machine
+        self.visit = lru_cache(maxsize=8)(self._visit)
+        self._block = lru_cache(maxsize=2)(self._block_events)
+        self._latest: Visit | None = None
+
+    @cached_property
+    def scribe(self) -> Scribe:
+        if isinstance(self.machine, PerceptronMachine):
+            return PerceptronScribe(self.machine)
+        assert isinstance(self.machine, NetworkMachine)
+        return NetworkScribe(self.machine)
+
+    def visit_at(self, number: int) -> int:
+        """Return the visit that holds the event with this number."""
+        points = self.recording.checkpoints
+        block = bisect_right(points, number - 1, key=lambda point: point.event) - 1
+        return points[block].visit + int(self._block(block).searchsorted(number, "right")) - 1
+
+    def first_event(self, visit: int) -> int:
+        """Return the number of a visit's first event, or of the stop if the run ends before it."""
+        points = self.recording.checkpoints
+        block = self.recording.block_of(visit)
+        if block == len(points) - 1 or visit == points[block].visit:
+            return points[block].event + 1
+        return int(self._block(block)[visit - points[block].visit])
+
+    def pieces(
+        self,
+        first: int,
+        end: int,
+        watch: Sequence[int] | None = None,
+        *,
+        backward: bool = False,
+        ends: bool = False,
+        most: int | None = None,
+        rough: bool = False,
+    ) -> Iterator[Piece]:
+        """Replay the visits from first to before end, a block or `most` visits at a time."""
+        recording, points = self.recording, self.recording.checkpoints
+        if first >= end:
+            return
+        blocks = range(recording.block_of(first), recording.block_of(end - 1) + 1)
+        for block in reversed(blocks) if backward else blocks:
+            start, stop = max(first, points[block].visit), min(end, points[block + 1].visit)
+            state = edited(self.machine, recording.state_before(start), start)
+            for visit in range(start, stop, most or stop):
+                count = min(most or stop, stop - visit)
+                stretch = self.machine.run(state, visit, count, watch=watch, ends=ends, rough=rough)
+                yield Piece(visit, state, stretch)
+                state = stretch.state
+
+    def records(self, first: int, end: int) -> Iterator[list[Record]]:
+        """Yield the records of the visits from first to before end, many at a time."""
+        machine = self.machine
+        most = max(1, _VALUES_AT_ONCE // len(machine.start))
+        self.machine.expect_work(4 * (end - first))
+        for piece in self.pieces(first, end, range(len(machine.start)), ends=True, most=most):
+            yield self._records(piece)
+            progress.report("Going through the events", (piece.first - first) / (end - first))
+
+    def _records(self, piece: Piece) -> list[Record]:
+        scribe, log, length = self.scribe, piece.stretch.log, len(self.machine.rows)
+        epoch, step = divmod(piece.first, length)
+        scores = iter(scribe.scores(log.ends) if len(log.ends) else ())
+        before = piece.start.tolist()
+        records: list[Record] = []
+        visits = zip(log.rows.tolist(), log.changes.tolist(), log.values.tolist(), strict=True)
+        for row, changed, after in visits:
+            step += 1
+            at = {"kind": None, "epoch": epoch + 1, "step": step, "row": row + 1}
+            if not records and piece.first in self.machine.edits:
+                records += scribe.edits(at, piece.first, self._unedited(piece.first).tolist())
+            records += scribe.visit(at, before, after, changed)
+            before = after
+            if step == length:
+                updates = self.recording.updates.item(epoch)
+                epoch, step = epoch + 1, 0
+                records.append({"kind": "epoch_end", "epoch": epoch, "updates": updates})
+                records[-1] |= next(scores)
+        return records
+
+    def _unedited(self, visit: int) -> Array:
+        latest = self._latest  # stepping forward needs no replay from the checkpoint
+        if latest and latest.index == visit - 1:
+            return latest.after
+        return self.recording.state_before(visit)
+
+    def _visit(self, index: int) -> Visit:
+        machine, before = self.machine, self._unedited(index)
+        start = edited(machine, before, index)
+        stretch = machine.run(start, index, 1, watch=range(len(start)), ends=True)
+        events = events_of(self._records(Piece(index, start, stretch)))
+        epoch, step = divmod(index, len(machine.rows))
+        row, first = int(stretch.log.rows[0]) + 1, self.first_event(index)
+        self._latest = visit = Visit(
+            index, epoch + 1, step + 1, row, first, events, before, frozen(stretch.state)
+        )
+        return visit
+
+    def _block_events(self, block: int) -> Array:
+        """Return the number of the first event of each visit in a block."""
+        machine, point = self.machine, self.recording.checkpoints[block]
+        count = self.recording.checkpoints[block + 1].visit - point.visit
+        log = machine.run(self.recording.block_start(block), point.visit, count, watch=()).log
+        sizes = log.changes * machine.events_per_change + machine.events_per_visit
+        sizes[0] += len(machine.edits.get(point.visit, ()))
+        sizes[-(point.visit + 1) % len(machine.rows) :: len(machine.rows)] += 1  # epochs' ends
+        return np.asarray(np.cumsum(sizes) - sizes + (point.event + 1))

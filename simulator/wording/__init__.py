@@ -1,0 +1,1 @@
+"""The words for events, tables and endings, shared by the screen, the commands and exports."""

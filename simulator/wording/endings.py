@@ -1,0 +1,205 @@
+"""How the data was read, how a run ended, and why."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from simulator.analysis.history import History
+from simulator.basics.arrays import Array
+from simulator.basics.numerals import shown
+from simulator.basics.text import counted, listed, shorten
+from simulator.engine.machine import Machine
+from simulator.scenario.model import Scenario
+from simulator.scenario.scaling import DECIMALS
+from simulator.scenario.writing import toml_value
+from simulator.trace.trace import Trace
+from simulator.wording.boundary import equation, rounded
+from simulator.wording.formulas import Digits
+from simulator.wording.working import working
+
+if TYPE_CHECKING:
+    from simulator.analysis.diagnosis import Diagnosis
+    from simulator.analysis.separability import Verdict
+
+_SCALES = {
+    "max": "divided by its largest size",
+    "min-max": "scaled to run from 0 to 1",
+    "standard": "standardised to mean 0 and deviation 1",
+}
+
+
+def reading(scenario: Scenario) -> list[str]:
+    """Say what the rows, label, features and classes are, and what was left out."""
+    dataset, data = scenario.dataset, scenario.data
+    rows = counted(len(dataset.train) + len(dataset.test), "row")
+    if len(dataset.test):
+        rows += f" ({len(dataset.train):,} for training, {len(dataset.test):,} for testing)"
+    lines = [f"{rows}; {counted(len(dataset.features), 'feature')}: {listed(dataset.names)}."]
+    label = f"Label: {data.label}. " if data.label else ""
+    if len(dataset.classes) == 2:
+        lines.append(f"{label}Classes: {listed(dataset.classes)}; {dataset.classes[1]} is positive.")
+    elif dataset.classes:
+        lines.append(f"{label}{len(dataset.classes)} classes: {listed(dataset.classes)}.")
+    else:
+        lines.append(f"{label}The targets are numbers, for regression.")
+    if data.scale != "none":
+        lines.append(f"Each numeric feature is {_SCALES[data.scale]}, to {DECIMALS} decimals.")
+    return [*lines, *dataset.notes]
+
+
+def convention(scenario: Scenario) -> list[str]:
+    """State the learning rule in full, so that work on paper can follow it."""
+    model, training = scenario.model, scenario.training
+    rate, (no, _) = shown(training.learning_rate), scenario.labels
+    order = {
+        "given": "in the order given",
+        "shuffle": "shuffled anew each epoch",
+        "shuffle-once": "shuffled once",
+    }.get(training.order) if isinstance(training.order, str) else f"in the order {listed(training.order, most=30)}"
+    if scenario.is_network:
+        how = f"{training.loss} loss, {training.optimizer} at rate {rate}, batches of {training.batch_size}"
+        return [f"A network with a {scenario.output_activation} output" + (f": {how}; rows {order}." if training.learn else ".")]
+    bias = "" if not scenario.has_bias else " + b" if model.bias_input == 1 else " + b × (-1)"
+    threshold = shown(model.threshold)
+    tie = {"negative": no, "positive": 1, "mistake": "0, which is a mistake"}[model.tie]
+    lines = [f"z = w·x{bias}. The output is 1 if z > {threshold}, {no} if z < {threshold}, and {tie} if z = {threshold}."]
+    if model.multiclass == "argmax":
+        lines = [f"Each class has its own z = w·x{bias}. The largest outputs 1 (the first, on a tie), the others 0."]
+    if training.learn:
+        factor = "target" if training.rule == "label" else "(target - output)"
+        step = f"{rate} × {factor}"
+        sign = "+" if model.bias_input == 1 else "-"
+        both = f"w ← w + {step} × x" + f" and b ← b {sign} {step}" * scenario.has_bias
+        lines.append(f"After each mistake, {both}. Rows come {order}.")
+    return lines + ["The arithmetic is in floats."] * (not scenario.is_exact)
+
+
+def percent(wrong: int, rows: int) -> str:
+    """Return the share that is right. It reads 100% only if nothing is wrong."""
+    return f"{shown(Decimal(1000 * (rows - wrong) // rows) / 10)}%"
+
+
+def parameter_list(machine: Machine, values: Sequence[Decimal | Fraction], most: int = 8) -> str:
+    digits, places = Digits.of(machine), machine.layout.places()
+    texts = (rounded(v, 15) if isinstance(v, Fraction) else digits.result(v) for v in map(values.__getitem__, places))
+    named = (f"{machine.layout.name(place)} = {text}" for place, text in zip(places, texts, strict=True))
+    return listed(named, most=most).replace(" and ", ", ")
+
+
+def outcome(trace: Trace) -> list[str]:
+    """Say why the whole run stopped, and where it stands."""
+    summary, final = trace.summary, Trace(trace.replay).at(trace.total)
+    facts = [] if summary.stop == "predicted" else [counted(summary.updates, "update")]
+    if summary.wrong is not None:
+        facts.append(f"{summary.wrong:,} of {counted(summary.rows, 'row')} wrong ({percent(summary.wrong, summary.rows)} right)")
+    if summary.test_wrong is not None and summary.test_rows:
+        rows = counted(summary.test_rows, "test row")
+        facts.append(f"{summary.test_wrong:,} of {rows} wrong ({percent(summary.test_wrong, summary.test_rows)} right)")
+    facts += [f"{name} {shown(loss, 6)}" for name, loss in (("mean loss", summary.loss), ("test loss", summary.test_loss)) if loss is not None]
+    lines = [working(final).why]
+    if facts:
+        lines.append(f"{'; '.join(facts)}.")
+    if trace.machine.layout.is_single:
+        lines.append(f"Final weights: {parameter_list(trace.machine, final.values)}.")
+    return lines
+
+
+def best_epoch(machine: Machine, history: History, until: int) -> str | None:
+    """Set the best epoch beside the last, if it did better."""
+    dataset = machine.dataset
+    if not until or not dataset.classes:
+        return None
+    best = history.best_epoch(until, machine)
+
+    def scores(epoch: int) -> str:
+        test = f", test {percent(history.test_wrong[epoch], len(dataset.test))}" if len(dataset.test) else ""
+        return f"{history.wrong[epoch]:,} wrong{test}"
+
+    if history.wrong[best] == history.wrong[until] and not len(dataset.test):
+        return None
+    return f"Best epoch: {best:,} ({scores(best)}). Last: {until:,} ({scores(until)})."
+
+
+def confusion_lines(classes: Sequence[str], counts: Array, width: int = 16) -> list[list[str]]:
+    names = [shorten(name, width) for name in classes]
+    columns = len(names) + bool(counts[:, -1].any())
+    body = ([name, *(f"{n:,}" for n in line[:columns])] for name, line in zip(names, counts.tolist(), strict=True))
+    return [["", *names, "tie"][: columns + 1], *body]
+
+
+def as_options(changes: Mapping[str, Any]) -> str:
+    return " ".join(f"{key}={setting_text(value)}" for key, value in changes.items())
+
+
+def setting_text(value: Any) -> str:
+    return "unset" if value is None else value if isinstance(value, str) else toml_value(value)
+
+
+def explanation(trace: Trace, diagnosis: "Diagnosis") -> list[str]:
+    """Say what is proven about the ending. Causes are listed apart, with what to try."""
+    summary, lines = trace.summary, []
+    if len(diagnosis.verdicts) == 1:
+        lines += _verdict(trace.machine, diagnosis.verdicts[0])
+    elif diagnosis.verdicts:
+        lines += _verdicts_by_class(summary.classes, diagnosis.verdicts)
+    if diagnosis.bound is not None:
+        lines.append(
+            f"The convergence theorem allows at most (R/γ)² = {diagnosis.bound:,} updates here, "
+            f"and this run made {summary.updates:,}."
+        )
+    elif summary.stop == "converged" and trace.machine.layout.is_single:
+        lines.append(
+            "The theorem's bound (R/γ)² is not given: it needs exact, even steps from a zero start, "
+            "a threshold of 0, and a margin that the solver can find."
+        )
+    if summary.stop == "epochs" and summary.wrong == 0 and not trace.scenario.is_network:
+        lines.append("The final weights get every training row right, so further epochs would change nothing."
+                     if trace.machine.layout.is_single else "The final weights get every training row right.")
+    return lines
+
+
+def _verdict(machine: Machine, verdict: "Verdict") -> Iterator[str]:
+    if verdict.separable is None:
+        yield "The solver could not decide in time whether these rows are separable."
+    elif verdict.separable:
+        yield "The rows are separable" + (
+            f": {parameter_list(machine, verdict.parameters)} gets every one right, checked exactly. "
+            f"Its boundary is {equation(machine, verdict.parameters)}."
+            if verdict.parameters
+            else ": some weights get every one right, checked exactly."
+        )
+    else:
+        yield f"The rows are not separable. {_conflict(machine, verdict.rows)}"
+
+
+def _conflict(machine: Machine, rows: tuple[int, ...]) -> str:
+    dataset = machine.dataset
+    if not (machine.layout.has_bias and machine.layout.is_single):
+        pinned = " without a bias" * (not machine.layout.has_bias)
+        return f"No weights{pinned} get row{'s' * (len(rows) > 1)} {listed(rows)} right, checked exactly."
+    no, yes = ([row for row in rows if dataset.targets[row - 1] == k] for k in (0, 1))
+
+    def shape(members: list[int], name: str) -> str:
+        if len(members) == 1:
+            return f"row {members[0]} (class {name})"
+        kind = {2: "segment between", 3: "triangle of"}.get(len(members), "region spanned by")
+        return f"the {kind} rows {listed(members)} (class {name})"
+
+    (few, one), (many, other) = sorted(zip((no, yes), dataset.classes, strict=True), key=lambda pair: len(pair[0]))
+    verb = "is the same point as" if len(many) == 1 else "lies within" if len(few) == 1 else "crosses"
+    first = shape(few, one)
+    return (
+        f"{first[0].upper()}{first[1:]} {verb} {shape(many, other)}, checked exactly. "
+        "Where they meet, a point would have to be on both sides of the boundary."
+    )
+
+
+def _verdicts_by_class(classes: Sequence[str], verdicts: Sequence["Verdict"]) -> Iterator[str]:
+    pairs = list(zip(classes, verdicts, strict=True))
+    if easy := [name for name, verdict in pairs if verdict.separable]:
+        yield f"Separable from the rest, checked exactly: {listed(easy)}."
+    if hard := [f"{name} (rows {listed(v.rows, most=6)})" for name, v in pairs if v.separable is False]:
+        yield f"Not separable from the rest, as a few rows prove: {listed(hard, most=4)}."
+    if unknown := [name for name, verdict in pairs if verdict.separable is None]:
+        yield f"The solver could not decide in time for {listed(unknown)}."

@@ -1,0 +1,100 @@
+"""A trace in each export format, and abridged for a terminal or a notebook."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import chain
+from pathlib import Path
+
+from simulator.basics import limits
+from simulator.basics.errors import InputError
+from simulator.basics.numerals import NUMERAL, fitted
+from simulator.basics.text import listed, shorten
+from simulator.trace.trace import Trace
+from simulator.wording import markup
+from simulator.wording.hand_table import HandColumn, hand_columns, hand_lines
+
+FORMATS = ("json", "jsonl", "csv", "md", "tex")
+ENORMOUS = 100_000_000  # bytes
+_FIRST_LINES, _LAST_LINES, _MOST_LINES = 12, 6, 60
+
+
+def format_for(path: Path | None, chosen: str | None) -> str:
+    """Return the format that was asked for, or else the one that the file's name ends in."""
+    name = (chosen or (path and path.suffix) or "json").casefold().lstrip(".")
+    name = {"markdown": "md", "latex": "tex", "ndjson": "jsonl"}.get(name, name)
+    if name not in FORMATS:
+        raise InputError(f"{shorten(name)!r} is not an export format. Use {listed(FORMATS, 'or')}.")
+    return name
+
+
+def export_chunks(trace: Trace, name: str) -> Iterator[bytes]:
+    if name in ("json", "jsonl"):
+        from simulator.trace.export import json_chunks
+
+        return json_chunks(trace, lines=name == "jsonl")
+    columns = hand_columns(trace.machine)
+    headings, lines = [column.heading for column in columns], hand_lines(trace, columns)
+    texts: Iterator[str]
+    if name == "md":
+        texts = markup.markdown_table(headings, lines)
+    elif name == "tex":
+        table = markup.latex_table(headings, lines)
+        texts = markup.latex_document(trace.scenario.title, table, wide=len(columns) > 12)
+    else:
+        if any(column.role == "class" for column in columns):
+            lines = (tuple(map(markup.spreadsheet_text, line)) for line in lines)
+        # Excel reads UTF-8 only after a byte-order mark, which plain ASCII can do without.
+        plain = "".join([*headings, *trace.machine.dataset.classes]).isascii()
+        texts = chain([] if plain else ["\ufeff"], markup.csv_text(chain([headings], lines)))
+    return (text.encode() for text in texts)
+
+
+def size_warning(trace: Trace, name: str) -> str | None:
+    """Say how large an enormous export would be. Refuse one that could not be opened again."""
+    if len(trace) * len(trace.machine.dataset.features) < ENORMOUS / 1000:
+        return None
+    machine = trace.machine
+    sample = min(len(trace) // 2, 4 * (machine.events_per_visit + machine.layout.parameters) + 500)
+    if name in ("json", "jsonl"):
+        from simulator.trace.export import event_chunks
+
+        chunks = event_chunks(trace.between(trace.end - sample + 1, trace.end), lines=True)
+    else:
+        chunks = export_chunks(trace.between(trace.end - sample + 1, trace.end), name)
+    size = sum(map(len, chunks)) * len(trace) // max(sample, 1)
+    if size < ENORMOUS:
+        return None
+    text = f"This export has {len(trace):,} events and will be about {size / 1e6:,.0f} MB."
+    mend = "For a part of it, use --only-epochs, as in --only-epochs 1-3."
+    if size > limits.TRACE_BYTES:
+        raise InputError(f"{text} The limit is {limits.TRACE_BYTES / 1e6:,.0f} MB. {mend}")
+    return f"{text} {mend}"
+
+
+def abridged(trace: Trace) -> tuple[list[str], list[list[str]], str | None]:
+    """Return headings and lines few and short enough to read, and a note if any are left out."""
+    everything = hand_columns(trace.machine)
+    columns, visits = _narrowed(everything), trace.visits
+    parts = [visits] if len(visits) <= _MOST_LINES else [visits[:_FIRST_LINES], visits[-_LAST_LINES:]]
+    width = 9 if trace.scenario.is_network else 24
+    lines: list[list[str]] = []
+    for part in parts:
+        lines += [["…"] * len(columns)] * bool(lines)
+        lines += [[_short(cell, width) for cell in line] for line in hand_lines(trace, columns, part)]
+    note = None
+    if len(parts) > 1 or len(columns) < len(everything):
+        note = f"Abridged from {len(visits):,} lines of {len(everything):,} columns. Export as CSV for all."
+    return [shorten(column.heading, 24) for column in columns], lines, note
+
+
+def _narrowed(columns: list[HandColumn]) -> list[HandColumn]:
+    if len(columns) <= 15:
+        return columns
+    by_role = {role: [c for c in columns if c.role == role] for role in ("input", "working", "parameter")}
+    working = [c for c in by_role["working"] if not c.name.startswith("h") and "delta" not in c.name]
+    kept = by_role["input"][:2] + working[:3] + working[-2:] + by_role["parameter"][:2] + by_role["parameter"][-1:]
+    return [column for column in columns if column.role not in by_role or column in kept]
+
+
+def _short(cell: str, width: int) -> str:
+    return fitted(Decimal(cell), width) if NUMERAL.fullmatch(cell) else shorten(cell, 24)

@@ -1,0 +1,80 @@
+"""The table one would write by hand: a line for each row visit, with the weights after it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from simulator.analysis.frames import Frame
+from simulator.basics import progress
+from simulator.basics.numerals import float_text
+from simulator.engine.machine import Machine
+from simulator.trace.trace import Trace
+
+
+@dataclass(frozen=True)
+class HandColumn:
+    name: str  # as in conditions: z, w1, h2.delta
+    role: str  # "place", "input", "class", "working" or "parameter"
+    cells: Callable[[Frame], list[str]]
+    caption: str = ""  # the user's own name for an input
+
+    @property
+    def heading(self) -> str:
+        return f"{self.name} ({self.caption})" if self.caption not in ("", self.name) else self.name
+
+
+def hand_columns(machine: Machine) -> list[HandColumn]:
+    layout, dataset, length = machine.layout, machine.dataset, len(machine.rows)
+    is_network = machine.scenario.is_network
+    input_texts = lru_cache(1_000_000 // len(dataset.features))(dataset.input_texts)
+
+    def written(name: str, role: str, write: Callable[[Any], str], values: Callable[[Frame], Any], caption: str = "") -> HandColumn:
+        return HandColumn(name, role, lambda frame: list(map(write, values(frame).tolist())), caption)
+
+    def held(name: str, place: int | None, role: str = "working") -> HandColumn:
+        assert place is not None
+        return written(name, role, machine.texter(place), lambda frame: frame.after(place))
+
+    def given(index: int, caption: str) -> HandColumn:
+        return written(f"x{index + 1}", "input", lambda row: input_texts(row)[index], lambda frame: frame.rows, caption)
+
+    def target(index: int) -> HandColumn:
+        neuron = layout.outputs[index]
+        name = "target" if len(layout.outputs) == 1 else neuron.named("target")
+        return written(name, "working", float_text, lambda frame: machine.targets_of(neuron, frame.rows))
+
+    def class_name(index: float) -> str:
+        return dataset.classes[int(index)]
+
+    columns = [
+        written("epoch", "place", str, lambda frame: frame.visits // length + 1),
+        written("row", "place", str, lambda frame: frame.rows + 1),
+        *(given(index, name) for index, name in enumerate(dataset.names)),
+    ]
+    by_class = len(layout.outputs) > 1 and bool(dataset.classes)
+    if by_class:
+        columns.append(written("label", "class", class_name, lambda frame: dataset.targets[frame.rows]))
+    else:
+        columns += map(target, range(len(layout.outputs)))
+    parts = ("z", "a") if is_network else ("z",) if by_class else ("z", "output", "error")
+    columns += [held(n.named(part), machine.slot(n, part)) for n in layout.neurons for part in parts]
+    if by_class:
+        columns.append(written("guess", "class", class_name, lambda frame: frame.after(machine.guess_slot)))
+    if is_network:
+        columns.append(held("loss", machine.settings.loss))
+    if is_network and machine.scenario.training.learn:
+        backward = [neuron for layer in reversed(layout.layers) for neuron in layer]
+        columns += [held(n.named("delta"), machine.slot(n, "delta")) for n in backward]
+    return columns + [held(layout.name(place), place, "parameter") for place in layout.places()]
+
+
+def hand_lines(trace: Trace, columns: list[HandColumn], visits: range | None = None) -> Iterator[tuple[str, ...]]:
+    machine, visits = trace.machine, trace.visits if visits is None else visits
+    watch = range(len(machine.start))
+    machine.expect_work(len(visits))
+    for piece in trace.replay.pieces(visits.start, visits.stop, watch, most=max(1, 20_000 // len(watch))):
+        log = piece.stretch.log
+        frame = Frame(machine, piece.first, log.rows, log.changes, watch, log.values, piece.start)
+        yield from zip(*(column.cells(frame) for column in columns), strict=True)
+        progress.report("Writing the table", (piece.first - visits.start) / len(visits))
