@@ -8,8 +8,6 @@ from typing import TYPE_CHECKING, Any
 from simulator.analysis import probe, provenance, search, whatif
 from simulator.analysis.breakpoints import parse_breakpoint
 from simulator.analysis.comparison import Comparison, compare
-from simulator.analysis.whatif import with_label, with_point
-from simulator.basics.errors import InputError
 from simulator.basics.files import write_whole
 from simulator.engine.recording import machine_for
 from simulator.marking.marker import Marks, mark
@@ -88,14 +86,19 @@ def predict(trace: Trace, point: str | Sequence[object], at: int = -1) -> probe.
     return probe.probe(_moment(trace, at), point)
 
 
-def find(trace: Trace, *breakpoints: str, start: int | None = None, reverse: bool = False) -> Iterator[int]:
+def find(
+    trace: Trace, *breakpoints: str, start: int | None = None, reverse: bool = False
+) -> Iterator[int]:
     """Yield the index of each event at which a breakpoint stops, after `start` or back from it."""
     numbers = range(trace.start + 1, trace.end + 1)
     if start is not None:
         index = range(len(trace))[start]
         numbers = numbers[:index] if reverse else numbers[index + 1 :]
     parsed = [parse_breakpoint(text, trace.machine) for text in breakpoints]
-    return (number - trace.start - 1 for number, _ in search.hits(trace, parsed, numbers, backward=reverse))
+    return (
+        number - trace.start - 1
+        for number, _ in search.hits(trace, parsed, numbers, backward=reverse)
+    )
 
 
 def why(trace: Trace, parameter: str, at: int = -1) -> provenance.Provenance:

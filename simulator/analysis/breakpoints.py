@@ -114,7 +114,9 @@ class Update(Breakpoint):
 class AtRow(Breakpoint):
     def __init__(self, machine: Machine, row: int) -> None:
         if row - 1 not in machine.rows:
-            raise InputError(f"training never visits row {row:,}. Choose one from the list of rows.")
+            raise InputError(
+                f"training never visits row {row:,}. Choose one from the list of rows."
+            )
         super().__init__(machine)
         self.row, self.text = row, f"row {row}"
 

@@ -42,7 +42,9 @@ def overflow_cause(trace: Trace) -> Cause:
     return Cause("overflow", evidence, changes)
 
 
-def perceptron_causes(trace: Trace, machine: PerceptronMachine, verdicts: list[Verdict]) -> Iterator[Cause]:
+def perceptron_causes(
+    trace: Trace, machine: PerceptronMachine, verdicts: list[Verdict]
+) -> Iterator[Cause]:
     scenario = trace.scenario
     if any(verdict.separable is False for verdict in verdicts):
         yield from _contradiction(machine)
@@ -61,8 +63,12 @@ def perceptron_causes(trace: Trace, machine: PerceptronMachine, verdicts: list[V
     if start := float(np.abs(as_floats(machine, machine.start[: machine.layout.parameters])).max()):
         rate = scenario.training.learning_rate
         if float(rate) * 20 < start:
-            evidence = f"Steps of {shown(rate)} are small beside starting values up to {shown(start, 3)}."
-            yield from _tried(trace, "slow-rate", evidence, {"learning_rate": Decimal(f"{start:.1g}")})
+            evidence = (
+                f"Steps of {shown(rate)} are small beside starting values up to {shown(start, 3)}."
+            )
+            yield from _tried(
+                trace, "slow-rate", evidence, {"learning_rate": Decimal(f"{start:.1g}")}
+            )
 
 
 def _tried(trace: Trace, name: str, evidence: str, changes: dict[str, Any]) -> Iterator[Cause]:
@@ -117,7 +123,10 @@ def network_causes(trace: Trace) -> Iterator[Cause]:
     hidden = [neuron for layer in machine.layout.layers[:-1] for neuron in layer]
 
     for layer in machine.layout.layers[:-1]:
-        if len(layer) > 1 and len({tuple(parameters[n.first : n.bias + 1].tolist()) for n in layer}) == 1:
+        if (
+            len(layer) > 1
+            and len({tuple(parameters[n.first : n.bias + 1].tolist()) for n in layer}) == 1
+        ):
             evidence = (
                 f"Symmetry: {listed(n.name for n in layer)} have equal weights, so they get equal "
                 "gradients and act as one neuron."

@@ -17,7 +17,16 @@ from simulator.engine.perceptron_machine import PerceptronMachine
 from simulator.scenario.lesson import Expect
 from simulator.trace.trace import Trace
 
-_FROM_SUMMARY = ("stop", "epochs", "updates", "updates_per_epoch", "wrong", "test_wrong", "weights", "bias")
+_FROM_SUMMARY = (
+    "stop",
+    "epochs",
+    "updates",
+    "updates_per_epoch",
+    "wrong",
+    "test_wrong",
+    "weights",
+    "bias",
+)
 _COUNTS = ("epochs", "updates", "wrong", "test_wrong")
 
 

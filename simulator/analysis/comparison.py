@@ -77,7 +77,9 @@ def differing_settings(a: Scenario, b: Scenario) -> dict[str, tuple[Any, Any]]:
 def _same_rows(a: Scenario, b: Scenario) -> bool:
     x, y = a.dataset, b.dataset
     same_inputs = x.decimals == y.decimals and np.array_equal(x.inputs, y.inputs)
-    return x is y or (same_inputs and x.classes == y.classes and np.array_equal(x.targets, y.targets))
+    return x is y or (
+        same_inputs and x.classes == y.classes and np.array_equal(x.targets, y.targets)
+    )
 
 
 def _differing_rows(a: Scenario, b: Scenario) -> dict[str, tuple[Any, Any]]:
@@ -169,7 +171,9 @@ def _first_decision(a: Trace, b: Trace) -> Parting | None:
     end = min((t.visits.stop - 1) // len(t.machine.rows) + 1 for t in (a, b))
     names: dict[str, int] = {}
     longest = max(len(a.machine.rows), len(b.machine.rows))
-    for epochs in _windows(first, end, longest) if longest < 10_000 else map(_only, range(first, end)):
+    for epochs in (
+        _windows(first, end, longest) if longest < 10_000 else map(_only, range(first, end))
+    ):
         visits_a, keys_a, decided_a = _decisions(a, epochs, names)
         visits_b, keys_b, decided_b = _decisions(b, epochs, names)
         shared = min(len(keys_a), len(keys_b))
@@ -221,13 +225,20 @@ def _equal_until(a: Trace, b: Trace) -> int:
     """Return a count of events that are surely equal, given that the first few are."""
     x, y = a.machine, b.machine
     alike = x.layout == y.layout and _same_rows(a.scenario, b.scenario)
-    if not alike or len(x.rows) != len(y.rows) or not np.array_equal(x.dataset.test, y.dataset.test):
+    if (
+        not alike
+        or len(x.rows) != len(y.rows)
+        or not np.array_equal(x.dataset.test, y.dataset.test)
+    ):
         return 0
     edited = [v for v in x.edits | y.edits if x.edits.get(v) != y.edits.get(v)]
     end = min(a.visits.stop, b.visits.stop, *edited)
     places = [_compared_places(machine) for machine in (x, y)]
     for visits in _windows(0, end, len(places[0])):
-        (rows_a, ours), (rows_b, theirs) = _columns(a, visits, places[0]), _columns(b, visits, places[1])
+        (rows_a, ours), (rows_b, theirs) = (
+            _columns(a, visits, places[0]),
+            _columns(b, visits, places[1]),
+        )
         unequal = rows_a != rows_b
         for k, (p, q) in enumerate(zip(*places, strict=True)):
             unequal |= _unequal(x, p, ours[:, k], y, q, theirs[:, k])
@@ -238,7 +249,9 @@ def _equal_until(a: Trace, b: Trace) -> int:
 
 
 def _compared_places(machine: Machine) -> list[int]:
-    working = [machine.slot(n, part) or 0 for n in machine.layout.neurons for part in ("z", "output")]
+    working = [
+        machine.slot(n, part) or 0 for n in machine.layout.neurons for part in ("z", "output")
+    ]
     return [*range(machine.layout.parameters), *working]
 
 
@@ -247,13 +260,18 @@ def _unequal(x: Machine, p: int, ours: Array, y: Machine, q: int, theirs: Array)
     if here is None or there is None:
         return np.asarray(as_floats(x, ours, p) != as_floats(y, theirs, q))
     if here != there:
-        ours, theirs = times(ours, 10 ** max(there - here, 0)), times(theirs, 10 ** max(here - there, 0))
+        ours, theirs = (
+            times(ours, 10 ** max(there - here, 0)),
+            times(theirs, 10 ** max(here - there, 0)),
+        )
     return np.asarray(ours != theirs)
 
 
 def _scale(a: Trace, b: Trace) -> Fraction | None:
     """With the same rows and decisions, a scale that holds at both ends holds throughout."""
-    if a.machine.layout != b.machine.layout or not np.array_equal(a.recording.updates, b.recording.updates):
+    if a.machine.layout != b.machine.layout or not np.array_equal(
+        a.recording.updates, b.recording.updates
+    ):
         return None
     ours, theirs = ([*map(Fraction, t.at(t.start).values + t.at(t.end).values)] for t in (a, b))
     scale = next((y / x for x, y in zip(ours, theirs, strict=True) if x), None)

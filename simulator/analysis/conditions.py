@@ -79,7 +79,9 @@ class Condition:
                 return lambda frame: ~part(frame)
             case ast.Compare(left, ops, others) if all(type(op) in _COMPARISONS for op in ops):
                 sides = pairwise([self._number(side) for side in (left, *others)])
-                tests = [(_COMPARISONS[type(op)], *pair) for op, pair in zip(ops, sides, strict=True)]
+                tests = [
+                    (_COMPARISONS[type(op)], *pair) for op, pair in zip(ops, sides, strict=True)
+                ]
                 return lambda frame: reduce(
                     operator.and_, (compare(test, a(frame), b(frame)) for test, a, b in tests)
                 )
@@ -100,7 +102,10 @@ class Condition:
                 constant = Ratios.constant(exact(ast.get_source_segment(self._source, node)))
                 return lambda _: constant
             case ast.UnaryOp(ast.USub() | ast.UAdd() as op, operand):
-                sign, value = Ratios.of(-1 if isinstance(op, ast.USub) else 1), self._number(operand)
+                sign, value = (
+                    Ratios.of(-1 if isinstance(op, ast.USub) else 1),
+                    self._number(operand),
+                )
                 return lambda frame: calculate(operator.mul, sign, value(frame))
             case ast.BinOp(left, op, right) if type(op) in _ARITHMETIC:
                 a, b = self._number(left), self._number(right)

@@ -42,12 +42,19 @@ class Frame:
 
 
 def frames(
-    trace: Trace, visits: range, watch: Sequence[int], *, backward: bool = False, rough: bool = False
+    trace: Trace,
+    visits: range,
+    watch: Sequence[int],
+    *,
+    backward: bool = False,
+    rough: bool = False,
 ) -> Iterator[Frame]:
     pieces = trace.replay.pieces(visits.start, visits.stop, watch, backward=backward, rough=rough)
     for piece in pieces:
         log = piece.stretch.log
-        yield Frame(trace.machine, piece.first, log.rows, log.changes, watch, log.values, piece.start)
+        yield Frame(
+            trace.machine, piece.first, log.rows, log.changes, watch, log.values, piece.start
+        )
 
 
 def frame_at(moment: Moment) -> Frame:

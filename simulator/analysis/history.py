@@ -43,7 +43,9 @@ def history(trace: Trace, places: tuple[int, ...] | None = None) -> History:
     places = places or tuple(machine.layout.places()[:WEIGHTS_FOLLOWED])
 
     def measures(ends: Array) -> tuple[Array, ...]:
-        train, test = (machine.judge(ends, rows) for rows in (machine.dataset.train, machine.dataset.test))
+        train, test = (
+            machine.judge(ends, rows) for rows in (machine.dataset.train, machine.dataset.test)
+        )
         return *train, *test, as_floats(machine, ends[:, places])
 
     parts = [measures(machine.start[None, : machine.layout.parameters])]

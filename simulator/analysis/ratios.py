@@ -41,7 +41,11 @@ def calculate(operation: Operation, left: Values, right: Values) -> Values:
     if not (isinstance(left, Ratios) and isinstance(right, Ratios)):
         with np.errstate(all="ignore"):
             result: Array = operation(_floats(left), _floats(right))
-        return np.where(_floats(right) == 0, np.nan, result) if operation is operator.truediv else result
+        return (
+            np.where(_floats(right) == 0, np.nan, result)
+            if operation is operator.truediv
+            else result
+        )
     if operation is operator.truediv:
         sign = np.where(right.top < 0, -1, 1)
         defined = np.where(right.bottom == 0, 0, abs(right.top))
@@ -55,7 +59,10 @@ def calculate(operation: Operation, left: Values, right: Values) -> Values:
 def compare(operation: Operation, left: Values, right: Values) -> Array:
     """Compare exactly. Nothing is true of a division by zero."""
     if isinstance(left, Ratios) and isinstance(right, Ratios):
-        truth, defined = operation(*_over_one_bottom(left, right)), _product(left.bottom, right.bottom) != 0
+        truth, defined = (
+            operation(*_over_one_bottom(left, right)),
+            _product(left.bottom, right.bottom) != 0,
+        )
     else:
         a, b = _floats(left), _floats(right)
         truth, defined = operation(a, b), ~(np.isnan(a) | np.isnan(b))

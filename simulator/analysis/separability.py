@@ -73,7 +73,10 @@ def update_bound(machine: PerceptronMachine) -> int | None:
             weights = np.rint(v / np.abs(v).max() * 2**40).astype(np.int64)
             margin = int(_products(matrix, weights).min())
             wide = matrix.astype(holder(largest(matrix) ** 2 * matrix.shape[1] + 2**32))
-            longest, length = int((wide * wide).sum(axis=1).max()), sum(w * w for w in weights.tolist())
+            longest, length = (
+                int((wide * wide).sum(axis=1).max()),
+                sum(w * w for w in weights.tolist()),
+            )
             return floor(Fraction(longest * length, margin**2)) if margin > 0 else None
     return None
 
@@ -90,7 +93,9 @@ def _demands(machine: PerceptronMachine, own_class: int | None, has_bias: bool) 
         x = np.column_stack([x, times(np.ones(len(x), np.int16), 10**dataset.decimals)])
     if own_class is None:  # the true class must beat each other one
         line, rival = np.nonzero(np.arange(classes) != labels[:, None])
-        signs = np.eye(classes, dtype=np.int16)[labels[line]] - np.eye(classes, dtype=np.int16)[rival]
+        signs = (
+            np.eye(classes, dtype=np.int16)[labels[line]] - np.eye(classes, dtype=np.int16)[rival]
+        )
         matrix = (signs[:, :, None] * x[line][:, None, :]).reshape(len(line), -1)
         return Demands(matrix, has_bias | (rival < labels[line]), rows[line])
 
@@ -109,12 +114,16 @@ def _normalised(matrix: Array) -> tuple[Array, list[int]]:
     return np.asarray(matrix / sizes, float), sizes.tolist()
 
 
-def _grow(floats: Array, strict: Array, deadline: float, *, shortest: bool) -> tuple[Array, Array | None]:
+def _grow(
+    floats: Array, strict: Array, deadline: float, *, shortest: bool
+) -> tuple[Array, Array | None]:
     """Solve for a few demands, add those that the answer misses most, and repeat."""
     batch = 100 + 4 * floats.shape[1]
     chosen = np.unique(np.linspace(0, len(floats) - 1, batch).astype(int))
     while True:
-        v = solve(floats[chosen], strict[chosen] * 1.0, None, deadline, free=True, shortest=shortest)
+        v = solve(
+            floats[chosen], strict[chosen] * 1.0, None, deadline, free=True, shortest=shortest
+        )
         if v is None:
             return chosen, None
         slack = floats @ v - strict
@@ -147,7 +156,9 @@ def _simplest(demands: Demands, proposal: list[Fraction], deadline: float) -> li
     raise UndecidedError
 
 
-def _parameters(machine: PerceptronMachine, witness: list[int], has_bias: bool) -> tuple[Fraction, ...]:
+def _parameters(
+    machine: PerceptronMachine, witness: list[int], has_bias: bool
+) -> tuple[Fraction, ...]:
     model, threshold = machine.scenario.model, Fraction(machine.scenario.model.threshold)
     if has_bias:
         return *map(Fraction, witness[:-1]), (witness[-1] + threshold) * model.bias_input
@@ -159,7 +170,9 @@ def _parameters(machine: PerceptronMachine, witness: list[int], has_bias: bool) 
 def _conflict(demands: Demands, floats: Array, chosen: Array, deadline: float) -> tuple[int, ...]:
     """Return rows whose demands, each times a share of at least 0, add up to exactly 0 > 0."""
     sums = np.append(np.zeros(floats.shape[1]), 1)
-    shares = solve(np.vstack([floats[chosen].T, demands.strict[chosen]]), sums, sums, deadline, free=False)
+    shares = solve(
+        np.vstack([floats[chosen].T, demands.strict[chosen]]), sums, sums, deadline, free=False
+    )
     if shares is None:
         raise UndecidedError
     used = chosen[shares > 1e-12]

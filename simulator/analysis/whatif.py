@@ -72,9 +72,13 @@ def _target(scenario: Scenario, label: str) -> Any:
     assert targets is not None
     if not scenario.dataset.classes:
         return exact(label) if targets.flat else [exact(part) for part in label.split(",")]
-    names = scenario.dataset.classes if scenario.data.positive is None else sorted({*targets.texts()})
+    names = (
+        scenario.dataset.classes if scenario.data.positive is None else sorted({*targets.texts()})
+    )
     wanted = decimal_text(exact(label)) if is_numeral(label) else label.strip().casefold()
     for name in filter(None, names):
         if name.casefold() == wanted:
             return name
-    raise InputError(f"{label!r} is no class.{suggestion(label, names)} Choose {listed(names, 'or')}.")
+    raise InputError(
+        f"{label!r} is no class.{suggestion(label, names)} Choose {listed(names, 'or')}."
+    )

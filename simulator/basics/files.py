@@ -62,5 +62,7 @@ def write_folder(folder: Path, files: Mapping[str, str], *, force: bool = False)
         try:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            raise InputError(f"{folder} cannot be made ({error.strerror}). Choose another.") from None
+            raise InputError(
+                f"{folder} cannot be made ({error.strerror}). Choose another."
+            ) from None
         write_whole(folder / name, [text.encode(errors="replace")], force=force)

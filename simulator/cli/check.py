@@ -14,11 +14,19 @@ if TYPE_CHECKING:
 
 
 def check(
-    source: Annotated[str, options.source_argument(help="The exercise, or the folder that worksheet wrote.")],
-    work: Annotated[list[Path], typer.Argument(metavar="WORK...", help="Students' tables, or folders of them.", show_default=False)],
+    source: Annotated[
+        str, options.source_argument(help="The exercise, or the folder that worksheet wrote.")
+    ],
+    work: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="WORK...", help="Students' tables, or folders of them.", show_default=False
+        ),
+    ],
     as_json: options.Json = False,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="DIR", help="Write a gradebook and feedback here.")
+        Path | None,
+        typer.Option("--output", "-o", metavar="DIR", help="Write a gradebook and feedback here."),
     ] = None,
     force: options.Force = False,
     set_: options.Set = None,
@@ -38,16 +46,26 @@ def check(
         raise typer.Exit(0 if marks.correct else DIFFERENT)
 
     own = output.resolve() if output else None  # an earlier gradebook is nobody's work
-    files = [file for file in gradebook.files_in(work) if own not in file.resolve().parents or own in map(Path.resolve, work)]
+    files = [
+        file
+        for file in gradebook.files_in(work)
+        if own not in file.resolve().parents or own in map(Path.resolve, work)
+    ]
     if not files:
         raise InputError(f"{work[0]} has no files to mark. Name the folder of handed-in tables.")
     entries = gradebook.mark_class(variants, files)
     if not any(path.is_dir() for path in work):
-        entries = [entry for entry in entries if entry.path]  # nobody is missing from a hand-picked few
+        entries = [
+            entry for entry in entries if entry.path
+        ]  # nobody is missing from a hand-picked few
     if output:
         write_folder(output, gradebook.class_files(entries), force=force)
     _print_class(entries, as_json=as_json)
-    note(f"Wrote the gradebook and feedback to {output}." if output else "Add -o DIR for a gradebook and feedback.")
+    note(
+        f"Wrote the gradebook and feedback to {output}."
+        if output
+        else "Add -o DIR for a gradebook and feedback."
+    )
     raise typer.Exit(0 if all(entry.status == "right" for entry in entries) else DIFFERENT)
 
 
@@ -61,7 +79,9 @@ def _variants(source: str, changes: dict[str, Any]) -> list["Scenario"]:
         return [load_scenario(source, changes)]
     paths = sorted((folder / TEACHER if (folder / TEACHER).is_dir() else folder).glob("*.toml"))
     if not paths:
-        raise InputError(f"{folder} has no scenarios. Name the folder that perceptron worksheet wrote.")
+        raise InputError(
+            f"{folder} has no scenarios. Name the folder that perceptron worksheet wrote."
+        )
     return [load_scenario(path, changes) for path in paths]
 
 
@@ -71,8 +91,17 @@ def _print_class(entries: list["Entry"], *, as_json: bool) -> None:
 
     if as_json:
         records = [
-            {"file": entry.path and str(entry.path), "student": entry.student, "variant": entry.assignment.variant, "status": entry.status}
-            | (as_record(entry.marks) if entry.marks else {"correct": False, "problem": entry.problem})
+            {
+                "file": entry.path and str(entry.path),
+                "student": entry.student,
+                "variant": entry.assignment.variant,
+                "status": entry.status,
+            }
+            | (
+                as_record(entry.marks)
+                if entry.marks
+                else {"correct": False, "problem": entry.problem}
+            )
             for entry in entries
         ]
         say_json(records)

@@ -18,7 +18,9 @@ from simulator.basics.errors import InputError
 from simulator.basics.text import printable
 
 DIFFERENT, BAD_INPUT, INTERRUPTED = 1, 2, 130
-_IN_ASCII = dict(zip("×÷←→·…≈½²γΣ∂√ε±", "* / <- -> * ... ~ 1/2 ^2 gamma sum d sqrt eps +/-".split(), strict=True))
+_IN_ASCII = dict(
+    zip("×÷←→·…≈½²γΣ∂√ε±", ["*", "/", "<-", "->", "*", "...", "~", "1/2", "^2", "gamma", "sum", "d", "sqrt", "eps", "+/-"], strict=True)
+)
 _QUIET_SECONDS = 0.5
 
 
@@ -65,7 +67,11 @@ def say_wrapped(lines: Iterable[str]) -> None:
     """Print sentences, broken between words if they go to a terminal."""
     width = min(get_terminal_size().columns, 100)
     for line in lines:
-        say(*textwrap.wrap(line, width, break_on_hyphens=False) if sys.stdout.isatty() and line else [line])
+        say(
+            *textwrap.wrap(line, width, break_on_hyphens=False)
+            if sys.stdout.isatty() and line
+            else [line]
+        )
 
 
 def say_json(value: Any) -> None:
@@ -85,7 +91,9 @@ def stream(chunks: Iterable[bytes]) -> None:
 def _spell_out(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeEncodeError)
     text = error.object[error.start : error.end]
-    return "".join(_IN_ASCII.get(c) or c.encode("ascii", "backslashreplace").decode() for c in text), error.end
+    return "".join(
+        _IN_ASCII.get(c) or c.encode("ascii", "backslashreplace").decode() for c in text
+    ), error.end
 
 
 def guarded(command: Callable[[], Any]) -> int:
@@ -115,7 +123,9 @@ def guarded(command: Callable[[], Any]) -> int:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if isinstance(error, BrokenPipeError):
             return 0
-        note(f"Error: {error.filename or 'the output'}: {error.strerror}. Check its permissions and the disk's room.")
+        note(
+            f"Error: {error.filename or 'the output'}: {error.strerror}. Check its permissions and the disk's room."
+        )
     else:
         return 0
     return BAD_INPUT

@@ -9,7 +9,9 @@ from simulator.cli.console import DIFFERENT, say_json, say_wrapped
 
 def diff(
     a: Annotated[str, options.source_argument("A")],
-    b: Annotated[str | None, options.source_argument("[B]", "The other run. Without it, A under --set.")] = None,
+    b: Annotated[
+        str | None, options.source_argument("[B]", "The other run. Without it, A under --set.")
+    ] = None,
     as_json: options.Json = False,
     set_: options.Set = None,
     rate: options.Rate = None,
@@ -25,9 +27,13 @@ def diff(
 
     changes = options.changes(set_, rate, epochs, seed, convention, label)
     if b is None and not changes:
-        raise InputError(f"name a second run, or a change: perceptron diff {a} --set learning_rate=1")
+        raise InputError(
+            f"name a second run, or a change: perceptron diff {a} --set learning_rate=1"
+        )
     # A table that cannot be read without its label is read the same way both times.
-    shared = {key: changes[key] for key in ("label", "decimal_mark") if key in changes and b is None}
+    shared = {
+        key: changes[key] for key in ("label", "decimal_mark") if key in changes and b is None
+    }
     first, second = load_trace(a, shared), load_trace(b or a, changes)
     options.tell_reading(first.scenario)
     comparison = compare(first, second)

@@ -10,10 +10,16 @@ from simulator.cli.console import note, stream
 
 def export(
     source: options.Source,
-    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file.")] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file.")
+    ] = None,
     format_: Annotated[
         str | None,
-        typer.Option("--format", metavar="json|jsonl|csv|md|tex", help="By default the file's ending, or json."),
+        typer.Option(
+            "--format",
+            metavar="json|jsonl|csv|md|tex",
+            help="By default the file's ending, or json.",
+        ),
     ] = None,
     only_epochs: options.OnlyEpochs = None,
     force: options.Force = False,
@@ -32,7 +38,10 @@ def export(
     name = format_for(output, format_)
     if output and not force:
         refuse_existing(output)
-    trace = options.excerpt(load_trace(source, options.changes(set_, rate, epochs, seed, convention, label)), only_epochs)
+    trace = options.excerpt(
+        load_trace(source, options.changes(set_, rate, epochs, seed, convention, label)),
+        only_epochs,
+    )
     options.tell_reading(trace.scenario)
     if warning := size_warning(trace, name):
         note(warning)

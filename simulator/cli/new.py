@@ -34,7 +34,12 @@ _LESSON_TO_FILL_IN = """
 
 def new(
     file: Annotated[Path, typer.Argument(help="The .toml file to write.", show_default=False)],
-    source: Annotated[str | None, typer.Option("--from", metavar="SOURCE", help="Start from a lesson, scenario, trace or table.")] = None,
+    source: Annotated[
+        str | None,
+        typer.Option(
+            "--from", metavar="SOURCE", help="Start from a lesson, scenario, trace or table."
+        ),
+    ] = None,
     force: options.Force = False,
     set_: options.Set = None,
     rate: options.Rate = None,
@@ -48,20 +53,28 @@ def new(
     from simulator.trace.sources import is_table_file, load_scenario, locate
 
     if file.suffix.lower() != ".toml":
-        raise InputError(f"{file}: a scenario file's name ends in .toml. Try {file.stem or 'mine'}.toml.")
+        raise InputError(
+            f"{file}: a scenario file's name ends in .toml. Try {file.stem or 'mine'}.toml."
+        )
     changes = options.changes(set_, rate, epochs, seed, convention, label)
     scenario = load_scenario(source or "and", changes)
     if source is None:
-        scenario = scenario.model_copy(update={"title": "My scenario", "lesson": None, "expect": None})
+        scenario = scenario.model_copy(
+            update={"title": "My scenario", "lesson": None, "expect": None}
+        )
     options.tell_reading(scenario)
     path = locate(source or "and")
-    text = toml_text(scenario, _table_keys(scenario, path, file, changes) if is_table_file(path) else None)
+    text = toml_text(
+        scenario, _table_keys(scenario, path, file, changes) if is_table_file(path) else None
+    )
     text += "" if scenario.lesson or scenario.expect else _LESSON_TO_FILL_IN
     write_whole(file, [text.encode()], force=force)
     note(f"Wrote {file}. Edit it, then: perceptron play {file}")
 
 
-def _table_keys(scenario: "Scenario", table: Path, file: Path, changes: dict[str, Any]) -> dict[str, Any]:
+def _table_keys(
+    scenario: "Scenario", table: Path, file: Path, changes: dict[str, Any]
+) -> dict[str, Any]:
     """Name the table and spell out how it was read."""
     try:
         place = Path(os.path.relpath(table.resolve(), file.resolve().parent))

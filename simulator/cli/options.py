@@ -19,8 +19,13 @@ def _lesson_names(incomplete: str) -> list[str]:
     return [entry.name for entry in catalogue() if entry.name.startswith(incomplete)]
 
 
-def source_argument(metavar: str = "SOURCE", help: str = "A lesson's name, a scenario file, a trace file or a table.") -> Any:
-    return typer.Argument(metavar=metavar, help=help, autocompletion=_lesson_names, show_default=False)
+def source_argument(
+    metavar: str = "SOURCE",
+    help: str = "A lesson's name, a scenario file, a trace file or a table.",
+) -> Any:
+    return typer.Argument(
+        metavar=metavar, help=help, autocompletion=_lesson_names, show_default=False
+    )
 
 
 Source = Annotated[str, source_argument()]
@@ -28,11 +33,19 @@ Set = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Change any key of the scenario. Repeatable."),
 ]
-Rate = Annotated[str | None, typer.Option("--learning-rate", "--rate", metavar="NUMBER", help="The learning rate.")]
+Rate = Annotated[
+    str | None,
+    typer.Option("--learning-rate", "--rate", metavar="NUMBER", help="The learning rate."),
+]
 Epochs = Annotated[str | None, typer.Option("--epochs", metavar="N", help="The most epochs.")]
 Seed = Annotated[str | None, typer.Option("--seed", metavar="N", help="The random seed.")]
-Convention = Annotated[str | None, typer.Option("--convention", metavar="NAME", help="A textbook's preset, such as hagan.")]
-Label = Annotated[str | None, typer.Option("--label", metavar="COLUMN", help="A table's label column.")]
+Convention = Annotated[
+    str | None,
+    typer.Option("--convention", metavar="NAME", help="A textbook's preset, such as hagan."),
+]
+Label = Annotated[
+    str | None, typer.Option("--label", metavar="COLUMN", help="A table's label column.")
+]
 OnlyEpochs = Annotated[str | None, typer.Option(metavar="1-3", help="Only these epochs.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace files that exist.")]
@@ -49,8 +62,16 @@ def changes(
     """Gather --set and the flags that stand for it."""
     from simulator.scenario.changes import parse_changes
 
-    flags = {"learning_rate": learning_rate, "epochs": epochs, "seed": seed, "convention": convention, "label": label}
-    return parse_changes(assignments or ()) | {key: text for key, text in flags.items() if text is not None}
+    flags = {
+        "learning_rate": learning_rate,
+        "epochs": epochs,
+        "seed": seed,
+        "convention": convention,
+        "label": label,
+    }
+    return parse_changes(assignments or ()) | {
+        key: text for key, text in flags.items() if text is not None
+    }
 
 
 def excerpt(trace: "Trace", epochs: str | None) -> "Trace":
@@ -58,7 +79,9 @@ def excerpt(trace: "Trace", epochs: str | None) -> "Trace":
     if epochs is None:
         return trace
     found = re.fullmatch(r"\s*([0-9]{1,9})\s*(?:([-–:]|\.\.)\s*([0-9]{1,9})?)?\s*", epochs)
-    first, last = (int(found[1]), int(found[3] or (10**9 if found[2] else found[1]))) if found else (0, 0)
+    first, last = (
+        (int(found[1]), int(found[3] or (10**9 if found[2] else found[1]))) if found else (0, 0)
+    )
     with blaming("--only-epochs"):
         if not 1 <= first <= last:
             raise InputError("give one epoch or a range, counted from 1, such as 2 or 1-3.")

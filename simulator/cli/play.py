@@ -10,8 +10,16 @@ from simulator.cli import options
 
 
 def play(
-    source: Annotated[str, options.source_argument(help="A lesson, a scenario file, a trace file, a table or a folder of lessons.")],
-    at: Annotated[str | None, typer.Option(metavar="POSITION", help='Open at an event\'s number, or at "epoch 2 row 3".')] = None,
+    source: Annotated[
+        str,
+        options.source_argument(
+            help="A lesson, a scenario file, a trace file, a table or a folder of lessons."
+        ),
+    ],
+    at: Annotated[
+        str | None,
+        typer.Option(metavar="POSITION", help='Open at an event\'s number, or at "epoch 2 row 3".'),
+    ] = None,
     practice: Annotated[bool, typer.Option("--practice", help="Ask for each value first.")] = False,
     set_: options.Set = None,
     rate: options.Rate = None,
@@ -43,7 +51,9 @@ def open_picker(folder: Path | None) -> None:
     from simulator.scenario.files import LESSONS, catalogue
 
     if folder and not catalogue(folder):
-        raise InputError(f"{folder} has no lessons. Write one with: perceptron new {folder / 'first.toml'}")
+        raise InputError(
+            f"{folder} has no lessons. Write one with: perceptron new {folder / 'first.toml'}"
+        )
     _require_terminal("perceptron run and")
     from simulator.tui.app import PerceptronApp
 

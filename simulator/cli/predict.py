@@ -10,7 +10,12 @@ from simulator.cli.console import say, say_json
 def predict(
     source: options.Source,
     points: Annotated[
-        list[str], typer.Argument(metavar="POINT...", help="New inputs in the data's own units, such as 3.0,1.0.", show_default=False)
+        list[str],
+        typer.Argument(
+            metavar="POINT...",
+            help="New inputs in the data's own units, such as 3.0,1.0.",
+            show_default=False,
+        ),
     ],
     as_json: options.Json = False,
     set_: options.Set = None,
@@ -28,13 +33,21 @@ def predict(
 
     trace = load_trace(source, options.changes(set_, rate, epochs, seed, convention, label))
     options.tell_reading(trace.scenario)
-    if len(points) == len(trace.machine.dataset.headings) and not any("," in each.rstrip(",") for each in points):
+    if len(points) == len(trace.machine.dataset.headings) and not any(
+        "," in each.rstrip(",") for each in points
+    ):
         points = [",".join(each.rstrip(",") for each in points)]  # one point, typed with spaces
     final = trace.at(trace.end)
     for point in points:
         with blaming(point):
             found = probe(final, point)
         if as_json:
-            say_json({"class": found.label, "z": decimal_text(found.z), "outputs": [*map(decimal_text, found.outputs)]})
+            say_json(
+                {
+                    "class": found.label,
+                    "z": decimal_text(found.z),
+                    "outputs": [*map(decimal_text, found.outputs)],
+                }
+            )
         else:
             say(*probe_lines(found))

@@ -15,7 +15,10 @@ _MOST_EXPLAINED = 5_000
 def run(
     source: options.Source,
     as_json: options.Json = False,
-    explain: Annotated[bool, typer.Option("--explain", help="Print every event's formula and sentence, as plain text.")] = False,
+    explain: Annotated[
+        bool,
+        typer.Option("--explain", help="Print every event's formula and sentence, as plain text."),
+    ] = False,
     only_epochs: options.OnlyEpochs = None,
     set_: options.Set = None,
     rate: options.Rate = None,
@@ -29,7 +32,10 @@ def run(
     from simulator.wording.endings import convention as rule_in_words
     from simulator.wording.endings import reading
 
-    trace = options.excerpt(load_trace(source, options.changes(set_, rate, epochs, seed, convention, label)), only_epochs)
+    trace = options.excerpt(
+        load_trace(source, options.changes(set_, rate, epochs, seed, convention, label)),
+        only_epochs,
+    )
     scenario = trace.scenario
     if as_json:
         options.tell_reading(scenario)
@@ -62,10 +68,15 @@ def _print_events(trace: "Trace", *, everything: bool) -> None:
     for number in range(trace.start + 1, end + 1):
         moment = trace.at(number)
         words = working(moment, full=True)
-        say(f"{position(moment).replace(' ·', ',').capitalize()}: {words.title}.", *filter(None, [words.line]))
+        say(
+            f"{position(moment).replace(' ·', ',').capitalize()}: {words.title}.",
+            *filter(None, [words.line]),
+        )
         say_wrapped([words.why, *narration.notes.get(number, "").splitlines(), ""])
     if end < trace.end:
-        note(f"Only the first {_MOST_EXPLAINED:,} events are explained. Choose others with --only-epochs.")
+        note(
+            f"Only the first {_MOST_EXPLAINED:,} events are explained. Choose others with --only-epochs."
+        )
     elif end == trace.total and narration.closing:
         say_wrapped([*narration.closing.split("\n"), ""])
 
@@ -82,7 +93,9 @@ def _print_ending(trace: "Trace") -> None:
     diagnosis = diagnose(trace)
     say_wrapped(endings.explanation(trace, diagnosis))
     for cause in diagnosis.causes:
-        flags = " ".join(f"--set {endings.as_options({key: value})}" for key, value in cause.changes.items())
+        flags = " ".join(
+            f"--set {endings.as_options({key: value})}" for key, value in cause.changes.items()
+        )
         say_wrapped([cause.evidence, *([f"Try: {flags}"] if flags else [])])
 
 

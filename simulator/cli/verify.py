@@ -22,7 +22,9 @@ def verify(
         try:
             path = locate(source)
             if is_trace_file(path) and not changes:
-                say(f"{source}: ok, a fresh run gives the same {counted(len(open_trace(path)), 'event')}.")
+                say(
+                    f"{source}: ok, a fresh run gives the same {counted(len(open_trace(path)), 'event')}."
+                )
                 continue
             results = list(_claims(source, changes))
         except MismatchError as difference:
@@ -60,7 +62,9 @@ def _claims(source: str, changes: dict[str, Any]) -> Iterator[str | None]:
         place = f'trying "{suggested.label}": ' if suggested else ""
         with blaming(f"{source}: {place}".rstrip(": ")):
             trace = run(attempt(scenario, suggested) if suggested else scenario)
-            for claim, found in claims(trace, trace.scenario.expect) if trace.scenario.expect else ():
+            for claim, found in (
+                claims(trace, trace.scenario.expect) if trace.scenario.expect else ()
+            ):
                 yield found and f"{place}expected {claim}, but found {found}."
         problems = Narration(trace).problems(notes=not suggested and not changes)
         yield from (place + problem for problem in problems)

@@ -12,15 +12,34 @@ from simulator.cli.console import say
 
 
 def worksheet(
-    source: Annotated[str, options.source_argument(help="The scenario whose rule the exercises follow.")],
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write.")] = Path("worksheets"),
-    variants: Annotated[int | None, typer.Option(min=1, metavar="N", help="How many. By default 1, or one a student.")] = None,
-    roster: Annotated[Path | None, typer.Option(metavar="FILE", help="The students, one a line.")] = None,
-    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, metavar="N", help="Picks the exercises.")] = 0,
-    updates: Annotated[int | None, typer.Option(min=0, metavar="N", help="Updates in each. By default 3.")] = None,
-    tie: Annotated[bool, typer.Option("--tie", help="Put a tie in each. Otherwise there is none.")] = False,
-    rows: Annotated[int | None, typer.Option(min=1, max=12, metavar="N", help="Rows in each. By default 4.")] = None,
-    epochs: Annotated[int | None, typer.Option(min=1, max=10, metavar="N", help="Epochs to work. By default 2.")] = None,
+    source: Annotated[
+        str, options.source_argument(help="The scenario whose rule the exercises follow.")
+    ],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write.")
+    ] = Path("worksheets"),
+    variants: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="How many. By default 1, or one a student."),
+    ] = None,
+    roster: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The students, one a line.")
+    ] = None,
+    seed: Annotated[
+        int, typer.Option(min=0, max=2**32 - 1, metavar="N", help="Picks the exercises.")
+    ] = 0,
+    updates: Annotated[
+        int | None, typer.Option(min=0, metavar="N", help="Updates in each. By default 3.")
+    ] = None,
+    tie: Annotated[
+        bool, typer.Option("--tie", help="Put a tie in each. Otherwise there is none.")
+    ] = False,
+    rows: Annotated[
+        int | None, typer.Option(min=1, max=12, metavar="N", help="Rows in each. By default 4.")
+    ] = None,
+    epochs: Annotated[
+        int | None, typer.Option(min=1, max=10, metavar="N", help="Epochs to work. By default 2.")
+    ] = None,
     force: options.Force = False,
     set_: options.Set = None,
     convention: options.Convention = None,
@@ -35,14 +54,22 @@ def worksheet(
     count = variants or len(students) or 1
     limits.within(count, making.MOST_VARIANTS, "variants", "Make them a class at a time.")
     if count < len(students):
-        raise InputError(f"{roster} has {len(students)} students, but --variants is {count}. Leave it out.")
+        raise InputError(
+            f"{roster} has {len(students)} students, but --variants is {count}. Leave it out."
+        )
     students += [None] * (count - len(students))
     files: dict[str, str] = {}
-    for trace in making.variants(scenario, students, making.Recipe(seed, updates, tie, rows, epochs)):
+    for trace in making.variants(
+        scenario, students, making.Recipe(seed, updates, tie, rows, epochs)
+    ):
         files |= worksheet_files(trace)
-    stale = [path for path in (output / TEACHER).glob("*.toml") if f"{TEACHER}/{path.name}" not in files]
+    stale = [
+        path for path in (output / TEACHER).glob("*.toml") if f"{TEACHER}/{path.name}" not in files
+    ]
     if stale:
-        raise InputError(f"{stale[0]} is from another worksheet, and would be marked with this one. Choose another folder.")
+        raise InputError(
+            f"{stale[0]} is from another worksheet, and would be marked with this one. Choose another folder."
+        )
     write_folder(output, files, force=force)
     say(
         f"Wrote {counted(count, 'variant')}. Hand out {output / STUDENTS}, and keep {output / TEACHER}.",

@@ -24,7 +24,10 @@ def typed_number(text: str) -> Decimal | None:
 
 def is_noisy(typed: Decimal, scale: Decimal) -> bool:
     """Whether a number looks like a float's output: very long, or next to nothing."""
-    return len(typed.normalize(EXACT).as_tuple().digits) >= _NOISY_DIGITS or 0 < abs(typed) < scale * _NOISE
+    return (
+        len(typed.normalize(EXACT).as_tuple().digits) >= _NOISY_DIGITS
+        or 0 < abs(typed) < scale * _NOISE
+    )
 
 
 def is_right(typed: Decimal, right: Decimal, scale: Decimal) -> bool:
@@ -36,6 +39,10 @@ def is_right(typed: Decimal, right: Decimal, scale: Decimal) -> bool:
     with localcontext(EXACT):
         gap = abs(typed - right)
         last_place = int(typed.normalize().as_tuple().exponent)
-        if typed and right and 2 * gap <= Decimal(1).scaleb(min(last_place, right.adjusted() - LEAST_DIGITS + 1)):
+        if (
+            typed
+            and right
+            and 2 * gap <= Decimal(1).scaleb(min(last_place, right.adjusted() - LEAST_DIGITS + 1))
+        ):
             return True
         return gap <= scale * (_NOISE if is_noisy(typed, scale) else _FINE_NOISE)

@@ -20,7 +20,9 @@ def feedback(marks: Marks) -> list[str]:
         lines.append(f"{'Also missing' if lines else 'Missing'}: {listed(marks.lacking)}.")
     if marks.correct:
         whole = marks.scenario.assignment or is_whole(marks)
-        lines.append("Right." if whole else f"Right so far, through {counted(marks.visits, 'row visit')}.")
+        lines.append(
+            "Right." if whole else f"Right so far, through {counted(marks.visits, 'row visit')}."
+        )
     if marks.unmarked:
         lines.append(f"Not marked, since their meaning is unknown: {listed(marks.unmarked)}.")
     return [*lines, f"Score: {marks.score} of {marks.out_of}."]
@@ -39,15 +41,22 @@ def _first_fault(marks: Marks, fault: Fault) -> list[str]:
         lines = [f"{place} does not follow from the one before: the run has no such step there."]
     else:
         right = fault.right if isinstance(fault.right, str) else shown(fault.right, 17)
-        lines = [f"{place}: {fault.column} is {typed}, but should be {right}.", *_right_working(marks, fault)]
+        lines = [
+            f"{place}: {fault.column} is {typed}, but should be {right}.",
+            *_right_working(marks, fault),
+        ]
     first, *others = marks.causes
     lines.append(f"Cause: {first}. {ADVICE[first]}")
     lines += [
-        "Besides that, there seems to be a slip." if cause == "slip" else f"This fits too: {cause}. {ADVICE[cause]}"
+        "Besides that, there seems to be a slip."
+        if cause == "slip"
+        else f"This fits too: {cause}. {ADVICE[cause]}"
         for cause in others
     ]
     if later := [each.line.number for each in marks.faults[1:]]:
-        lines.append(f"Marked from your own earlier numbers, these rows are wrong too: {listed(later)}.")
+        lines.append(
+            f"Marked from your own earlier numbers, these rows are wrong too: {listed(later)}."
+        )
     return lines
 
 
@@ -66,7 +75,10 @@ def _right_working(marks: Marks, fault: Fault) -> list[str]:
             continue
         right = working(moment)
         row = moment.visit.row if moment.visit else 0
-        return [f"  At epoch {epoch + 1}, row {row}:", *(f"    {line}" for line in (*right.lines, right.why))]
+        return [
+            f"  At epoch {epoch + 1}, row {row}:",
+            *(f"    {line}" for line in (*right.lines, right.why)),
+        ]
     return []
 
 

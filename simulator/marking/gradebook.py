@@ -47,7 +47,9 @@ def files_in(paths: Sequence[Path]) -> list[Path]:
     def inside(folder: Path) -> Iterator[Path]:
         for path in sorted(folder.rglob("*")):
             parts = path.relative_to(folder).parts
-            if path.is_file() and not any(part.startswith((".", "~$", "__MACOSX")) for part in parts):
+            if path.is_file() and not any(
+                part.startswith((".", "~$", "__MACOSX")) for part in parts
+            ):
                 yield path
 
     return [file for path in paths for file in (inside(path) if path.is_dir() else [path])]
@@ -65,7 +67,11 @@ def mark_class(variants: Sequence[Scenario], files: Sequence[Path]) -> list[Entr
 
 
 def _entry(variants: Sequence[Scenario], path: Path) -> Entry:
-    scenario = variants[0] if len(variants) == 1 else _named_in(variants, f"{path.parent.name} {path.stem}")
+    scenario = (
+        variants[0]
+        if len(variants) == 1
+        else _named_in(variants, f"{path.parent.name} {path.stem}")
+    )
     try:
         sheet = read_work_sheet(path)
         scenario = scenario or _named_in(variants, " ".join(sheet.titles))
@@ -76,12 +82,16 @@ def _entry(variants: Sequence[Scenario], path: Path) -> Entry:
             )
         return Entry(path, scenario.assignment or Assignment(), mark(scenario, path, sheet))
     except InputError as error:
-        return Entry(path, (scenario and scenario.assignment) or Assignment(), None, one_line(str(error)))
+        return Entry(
+            path, (scenario and scenario.assignment) or Assignment(), None, one_line(str(error))
+        )
 
 
 @cache
 def _words(text: str) -> str:
-    letters = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    letters = "".join(
+        c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c)
+    )
     words = re.findall(r"[^\W\d_]+|\d+", letters.casefold())
     return f" {' '.join(word.lstrip('0') or '0' for word in words)} "
 
@@ -102,7 +112,9 @@ def overview(entries: Sequence[Entry]) -> list[str]:
     statuses = Counter(entry.status for entry in entries)
     lines = [f"{listed(f'{count} {status}' for status, count in statuses.most_common())}."]
     if causes := Counter(e.marks.cause for e in entries if e.marks and e.marks.cause):
-        lines.append(f"Commonest causes: {', '.join(f'{cause} ({n})' for cause, n in causes.most_common(5))}.")
+        lines.append(
+            f"Commonest causes: {', '.join(f'{cause} ({n})' for cause, n in causes.most_common(5))}."
+        )
     if missing := [e.student or e.assignment.variant for e in entries if e.path is None]:
         lines.append(f"Missing: {listed(missing, most=1000)}.")
     files = Counter(e.assignment.student for e in entries if e.path and e.assignment.student)
@@ -124,8 +136,14 @@ def class_files(entries: Sequence[Entry]) -> dict[str, str]:
             stem = f"feedback/{file_stem(entry.student)}"
             taken = {each.casefold() for each in files}
             names = (f"{stem}{f'-{n}' if n > 1 else ''}.txt" for n in range(1, len(files) + 2))
-            text = [f"{entry.student}: {name}", "", *(feedback(marks) if marks else [entry.problem])]
-            files[next(each for each in names if each.casefold() not in taken)] = "\n".join(text) + "\n"
+            text = [
+                f"{entry.student}: {name}",
+                "",
+                *(feedback(marks) if marks else [entry.problem]),
+            ]
+            files[next(each for each in names if each.casefold() not in taken)] = (
+                "\n".join(text) + "\n"
+            )
     return files | {"gradebook.csv": "\ufeff" + "".join(csv_text(lines))}
 
 

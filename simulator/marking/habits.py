@@ -44,7 +44,10 @@ def habits(machine: Machine) -> Iterator[Habit]:
     """Yield the variations that apply to a model, the likelier first. Orders come from the work."""
     scenario, rate = machine.scenario, machine.scenario.training.learning_rate
     if not scenario.is_network:
-        yield from (Habit("tie", {"tie": tie}) for tie in {0, 1, scenario.labels[0]} - {machine.settings.tie})
+        yield from (
+            Habit("tie", {"tie": tie})
+            for tie in {0, 1, scenario.labels[0]} - {machine.settings.tie}
+        )
         for bias_first in (False, True):
             yield Habit("rounding", {"bias_first": bias_first}, floats=scenario.is_exact)
     yield Habit("sign", {"rate": -rate})
@@ -84,7 +87,9 @@ def _judged(neuron: Array, inputs: Array, target: int, rule: Rule) -> tuple[floa
 
 
 def _error_times(factor: int) -> Learn:
-    def varied(neuron: Array, inputs: Array, target: int, rule: Rule, *_: Any) -> tuple[float, int, int]:
+    def varied(
+        neuron: Array, inputs: Array, target: int, rule: Rule, *_: Any
+    ) -> tuple[float, int, int]:
         z, output, error = _judged(neuron, inputs, target, rule)
         update(neuron, inputs, factor * error * rule.learns, rule)
         return z, output, factor * error
@@ -93,7 +98,9 @@ def _error_times(factor: int) -> Learn:
 
 
 def _bias_change(change: Callable[[int, Rule], float]) -> Learn:
-    def varied(neuron: Array, inputs: Array, target: int, rule: Rule, *_: Any) -> tuple[float, int, int]:
+    def varied(
+        neuron: Array, inputs: Array, target: int, rule: Rule, *_: Any
+    ) -> tuple[float, int, int]:
         bias = neuron[-1]
         z, output, error = learn(neuron, inputs, target, rule)
         neuron[-1] = bias + change(error, rule) * rule.learns
@@ -103,7 +110,9 @@ def _bias_change(change: Callable[[int, Rule], float]) -> Learn:
 
 
 def _bias_in_sum(factor: int) -> Learn:
-    def varied(neuron: Array, inputs: Array, target: int, rule: Rule, *_: Any) -> tuple[float, int, int]:
+    def varied(
+        neuron: Array, inputs: Array, target: int, rule: Rule, *_: Any
+    ) -> tuple[float, int, int]:
         z = weighted_sum(neuron, inputs, rule._replace(bias_input=factor * rule.bias_input))
         output = fire(z, rule)
         error = error_of(target, output, rule)
@@ -113,7 +122,9 @@ def _bias_in_sum(factor: int) -> Learn:
     return varied
 
 
-def _without_inputs(neuron: Array, inputs: Array, target: int, rule: Rule, *_: Any) -> tuple[float, int, int]:
+def _without_inputs(
+    neuron: Array, inputs: Array, target: int, rule: Rule, *_: Any
+) -> tuple[float, int, int]:
     z, output, error = _judged(neuron, inputs, target, rule)
     update(neuron, inputs * 0 + 1, error * rule.learns, rule)
     return z, output, error

@@ -32,7 +32,9 @@ class Learner:
     """A file that cannot be used is left as it is, and `trouble` says why."""
 
     def __init__(self, path: Path | None = None) -> None:
-        self.path = path or user_data_path("perceptron-simulator", appauthor=False) / "progress.sqlite"
+        self.path = (
+            path or user_data_path("perceptron-simulator", appauthor=False) / "progress.sqlite"
+        )
         self.trouble: str | None = None
 
     def standings(self) -> dict[str, Standing]:
@@ -46,10 +48,14 @@ class Learner:
 
     def reached(self, name: str, event: int, *, finished: bool) -> None:
         turn = "(SELECT max(turn) + 1 FROM lessons)"
-        self._update(name, f"event = ?, finished = max(finished, ?), turn = {turn}", event, finished)
+        self._update(
+            name, f"event = ?, finished = max(finished, ?), turn = {turn}", event, finished
+        )
 
     def answered(self, name: str, *, right_first_time: bool) -> None:
-        self._update(name, "asked = asked + 1, right_first_time = right_first_time + ?", right_first_time)
+        self._update(
+            name, "asked = asked + 1, right_first_time = right_first_time + ?", right_first_time
+        )
 
     def _update(self, name: str, changes: str, *values: int) -> None:
         with self._database() as database:
@@ -73,7 +79,9 @@ class Learner:
                 if version > VERSION:
                     raise sqlite3.DatabaseError("a newer version of this program wrote it")
                 if version < VERSION:
-                    database.executescript(f"BEGIN IMMEDIATE; {_SCHEMA}; PRAGMA user_version = {VERSION}; COMMIT")
+                    database.executescript(
+                        f"BEGIN IMMEDIATE; {_SCHEMA}; PRAGMA user_version = {VERSION}; COMMIT"
+                    )
             except sqlite3.Error:
                 database.close()
                 raise

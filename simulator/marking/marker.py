@@ -60,7 +60,9 @@ def mark(scenario: Scenario, path: Path, sheet: Sheet | None = None) -> Marks:
     missing = -(-required // len(machine.rows)) if reading.unit == "epoch" else required
     blank = _required_visits(machine) - len(outcome.attempted) if reading.unit == "visit" else 0
     out_of = len(outcome.attempted) + max(missing, blank, 0)
-    return Marks(scenario, outcome.faults, causes, score, out_of, outcome.visits, lacking, work.unmarked)
+    return Marks(
+        scenario, outcome.faults, causes, score, out_of, outcome.visits, lacking, work.unmarked
+    )
 
 
 def _best_reading(machine: Machine, work: Work) -> tuple[Reading, Outcome, tuple[str, ...]]:
@@ -83,9 +85,13 @@ def _best_reading(machine: Machine, work: Work) -> tuple[Reading, Outcome, tuple
         reading = next(reading for reading, cause in fits if cause == causes[0])
         return reading, follow(pupil, reading), tuple(causes)
     outcomes = [(reading, follow(pupil, reading)) for reading in possible]
-    reading, outcome = min(outcomes, key=lambda pair: (len(pair[1].faults), -pair[1].faults[0].line.number))
+    reading, outcome = min(
+        outcomes, key=lambda pair: (len(pair[1].faults), -pair[1].faults[0].line.number)
+    )
     if len(outcome.faults) > 2:  # perhaps a variation and, besides, one slip
-        causes = [p.habit.cause for p in pupils if len(follow(p, reading, give_up_after=1).faults) == 1]
+        causes = [
+            p.habit.cause for p in pupils if len(follow(p, reading, give_up_after=1).faults) == 1
+        ]
     return reading, outcome, (*dict.fromkeys(causes), "slip")
 
 
@@ -101,7 +107,9 @@ def _orders(machine: Machine, work: Work) -> Iterator[Habit]:
     from_zero = int(-1 in shown)
     rows = tuple(row + from_zero for row in shown if row is not None and row + from_zero in own)
     epochs = (rows[start : start + length] for start in range(0, len(rows), length))
-    if len(rows) == len(shown) >= min(length, 2) and all(len({*rows}) == len(rows) for rows in epochs):
+    if len(rows) == len(shown) >= min(length, 2) and all(
+        len({*rows}) == len(rows) for rows in epochs
+    ):
         yield Habit("order", order=rows)
         if len(rows) >= 2 * length:
             return
@@ -115,7 +123,9 @@ def _row_of(line: Line, machine: Machine) -> int | None:
     typed = [line.cells.get(f"x{n}") for n in range(1, len(machine.dataset.features) + 1)]
     numbers = [cell.number for cell in typed if cell]
     rows = machine.rows[:200].tolist() if len(numbers) == len(typed) else []
-    return next((r for r in rows if [*map(Decimal, machine.dataset.input_texts(r))] == numbers), None)
+    return next(
+        (r for r in rows if [*map(Decimal, machine.dataset.input_texts(r))] == numbers), None
+    )
 
 
 def _required_visits(machine: Machine) -> int:
@@ -123,7 +133,9 @@ def _required_visits(machine: Machine) -> int:
     return max(assignment.visits or 0, (assignment.epochs or 0) * len(machine.rows))
 
 
-def _lacking(machine: Machine, work: Work, reading: Reading, outcome: Outcome) -> tuple[tuple[str, ...], set[int]]:
+def _lacking(
+    machine: Machine, work: Work, reading: Reading, outcome: Outcome
+) -> tuple[tuple[str, ...], set[int]]:
     """Return what the assignment requires in vain, and the lines that lose their mark by it."""
     assignment = machine.scenario.assignment or Assignment()
     with blaming("assignment.columns"):
@@ -136,8 +148,16 @@ def _lacking(machine: Machine, work: Work, reading: Reading, outcome: Outcome) -
         # A weight that did not change may be left blank. Working may not.
         needed = {n for n in required if not is_given(n) and machine.layout.find(n) is None}
         lines = reading.lines[reading.opens_with_start :]
-        lost = {line.number for line in lines if line.number in outcome.attempted and needed - line.cells.keys()}
-        lost |= set(outcome.unwritten_updates) if any(machine.layout.find(n) is not None for n in required) else set()
+        lost = {
+            line.number
+            for line in lines
+            if line.number in outcome.attempted and needed - line.cells.keys()
+        }
+        lost |= (
+            set(outcome.unwritten_updates)
+            if any(machine.layout.find(n) is not None for n in required)
+            else set()
+        )
         if lost:
             lacking.append(f"cells left blank in row {listed(sorted(lost))} of the work")
     visits = _required_visits(machine)

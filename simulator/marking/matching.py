@@ -47,13 +47,23 @@ def readings(work: Work) -> Iterator[Reading]:
     if not per_visit:
         epochs = [line.count("epoch") for line in work.lines]
         one_each = "updates" in columns or (None not in epochs and len(set(epochs)) == len(epochs))
-        units = ["epoch"] if one_each and len(epochs) > 1 else ["epoch", *units] if one_each else [*units, "epoch"]
+        units = (
+            ["epoch"]
+            if one_each and len(epochs) > 1
+            else ["epoch", *units]
+            if one_each
+            else [*units, "epoch"]
+        )
     elif "row" in columns:
         units.append("update")
     first = work.lines[0]
-    only_weights = not any(name.rpartition(".")[2] in ("z", "output", "error") for name in first.cells)
+    only_weights = not any(
+        name.rpartition(".")[2] in ("z", "output", "error") for name in first.cells
+    )
     could_be_start = only_weights and not first.count("row") and not first.count("epoch")
-    for unit, start, y_is_target in product(units, (False, True)[: 1 + could_be_start], (False, True)[: 1 + work.lone_y]):
+    for unit, start, y_is_target in product(
+        units, (False, True)[: 1 + could_be_start], (False, True)[: 1 + work.lone_y]
+    ):
         renamed = {"output": "target"} if y_is_target else {}
         renamed |= {"error": "updates"} if unit == "epoch" else {}
         yield Reading(unit, work.lines[:start] + _respelled(work.lines[start:], renamed), start)
@@ -65,7 +75,11 @@ def _respelled(lines: tuple[Line, ...], renamed: dict[str, str]) -> tuple[Line, 
         return lines
 
     def cells(line: Line) -> dict[str, Cell]:
-        shifted = {n: replace(line.cells[n], number=Decimal(count + 1)) for n in from_zero if (count := line.count(n)) is not None}
+        shifted = {
+            n: replace(line.cells[n], number=Decimal(count + 1))
+            for n in from_zero
+            if (count := line.count(n)) is not None
+        }
         return {renamed.get(name, name): cell for name, cell in (line.cells | shifted).items()}
 
     return tuple(replace(line, cells=cells(line)) for line in lines)
@@ -80,17 +94,25 @@ def follow(pupil: Pupil, reading: Reading, give_up_after: int | None = None) -> 
             cells = {name: cell for name, cell in cells.items() if not is_given(name)}
             arrived = desks
         else:
-            arrived = [desk for desk in (_advance(pupil, d, line, reading.unit) for d in desks) if desk]
+            arrived = [
+                desk for desk in (_advance(pupil, d, line, reading.unit) for d in desks) if desk
+            ]
         if all(map(is_given, cells)):
             desks = arrived or desks
             continue
         attempted.append(line.number)
-        right = [desk for desk in arrived if all(pupil.agrees(desk, *pair) for pair in cells.items())]
+        right = [
+            desk for desk in arrived if all(pupil.agrees(desk, *pair) for pair in cells.items())
+        ]
         if not arrived:
             faults.append(Fault(line, next(iter(cells)), None, desks[0].visits))
         elif not right:
-            column = min((n for n in cells if not pupil.agrees(arrived[0], n, cells[n])), key=_working_order)
-            faults.append(Fault(line, column, pupil.value(arrived[0], column), arrived[0].visits - 1))
+            column = min(
+                (n for n in cells if not pupil.agrees(arrived[0], n, cells[n])), key=_working_order
+            )
+            faults.append(
+                Fault(line, column, pupil.value(arrived[0], column), arrived[0].visits - 1)
+            )
             desks = [pupil.following(arrived[0], cells), *arrived][:_DESKS_KEPT]
         else:
             desks = _with_rounded(pupil, right, cells)
@@ -110,7 +132,11 @@ def _changed_names(pupil: Pupil, desk: Desk) -> set[str]:
 
 
 def _with_rounded(pupil: Pupil, desks: list[Desk], cells: dict[str, Cell]) -> list[Desk]:
-    parameters = {n: c for n, c in cells.items() if pupil.machine.layout.find(n) is not None} if not pupil.habit.cause else {}
+    parameters = (
+        {n: c for n, c in cells.items() if pupil.machine.layout.find(n) is not None}
+        if not pupil.habit.cause
+        else {}
+    )
     if all(cell.number == pupil.value(desks[-1], name) for name, cell in parameters.items()):
         return desks
     return [*desks[: _DESKS_KEPT - 1], pupil.following(desks[0], parameters)]
@@ -119,7 +145,18 @@ def _with_rounded(pupil: Pupil, desks: list[Desk], cells: dict[str, Cell]) -> li
 def _working_order(name: str) -> int:
     """Rank columns as they are worked out, so that the first wrong cell is the one to blame."""
     part = name.rpartition(".")[2]
-    return 0 if is_given(name) else {"z": 1, "output": 1 if "." in name else 2, "guess": 3, "error": 4, "loss": 5, "delta": 6}.get(part, 7)
+    return (
+        0
+        if is_given(name)
+        else {
+            "z": 1,
+            "output": 1 if "." in name else 2,
+            "guess": 3,
+            "error": 4,
+            "loss": 5,
+            "delta": 6,
+        }.get(part, 7)
+    )
 
 
 def _advance(pupil: Pupil, desk: Desk, line: Line, unit: Unit) -> Desk | None:
@@ -134,7 +171,12 @@ def _advance(pupil: Pupil, desk: Desk, line: Line, unit: Unit) -> Desk | None:
         end = epoch * length
     else:
         return None
-    limits.within(end * pupil.machine.visit_cost, limits.MARKING_WORK, "steps of working", "Hand in fewer epochs.")
+    limits.within(
+        end * pupil.machine.visit_cost,
+        limits.MARKING_WORK,
+        "steps of working",
+        "Hand in fewer epochs.",
+    )
     while desk.visits < end:
         desk = pupil.visit(desk)
         in_epoch = epoch is None or desk.visits > end - length

@@ -63,7 +63,10 @@ class Question:
             return "That is the value before the update."
         if not causes and self.is_answered_by(-typed):
             return "The size is right, but the sign is not."
-        return " Or: ".join(ADVICE[cause] for cause in list(dict.fromkeys(causes))[:2]) or "Check the arithmetic."
+        return (
+            " Or: ".join(ADVICE[cause] for cause in list(dict.fromkeys(causes))[:2])
+            or "Check the arithmetic."
+        )
 
 
 def questions(moment: Moment) -> list[Question]:
@@ -79,9 +82,15 @@ def questions(moment: Moment) -> list[Question]:
         if scenario.model.multiclass != "argmax":
             name = neuron_of(event, moment.machine.layout).named("output")
             prompt = f"{right.name} is {shown(event.z)}. What is the output?"
-            asked.append(Question(moment, name, prompt, event.output, convention(scenario)[0], right.why))
+            asked.append(
+                Question(moment, name, prompt, event.output, convention(scenario)[0], right.why)
+            )
         return asked
-    return [Question(moment, right.name, prompt, getattr(event, _ANSWERS[type(event)]), hint, right.line)]
+    return [
+        Question(
+            moment, right.name, prompt, getattr(event, _ANSWERS[type(event)]), hint, right.line
+        )
+    ]
 
 
 class Attempt:

@@ -44,7 +44,10 @@ class Pupil:
         if not scenario.is_network:
             bias_input = Decimal(scenario.model.bias_input * scenario.has_bias)
             settings |= {"threshold": scenario.model.threshold, "bias_input": bias_input}
-        varied = {key: self.number(v) if isinstance(v, Decimal) else v for key, v in (settings | habit.rule).items()}
+        varied = {
+            key: self.number(v) if isinstance(v, Decimal) else v
+            for key, v in (settings | habit.rule).items()
+        }
         self.rule = machine.settings._replace(**varied)
 
     def number(self, value: Decimal) -> Any:
@@ -54,7 +57,9 @@ class Pupil:
         """Return the desk at the start, or with one of the machine's states."""
         held = self.machine.start if state is None else state
         own = held.astype(object)
-        own[: self.count] = [self.number(value) for value in self.machine.values(held[: self.count])]
+        own[: self.count] = [
+            self.number(value) for value in self.machine.values(held[: self.count])
+        ]
         return Desk(visits, own, own[: self.count], own[: self.count].copy())
 
     def row_at(self, visit: int) -> int:
@@ -73,12 +78,16 @@ class Pupil:
         label = machine.targets[row].tolist()
         if self.habit.learn:
             spare, target = spare.copy(), 1 if label == 1 else self.rule.no
-            z, output, error = self.habit.learn(state[: self.count], self.inputs(row), target, self.rule, spare, last)
+            z, output, error = self.habit.learn(
+                state[: self.count], self.inputs(row), target, self.rule, spare, last
+            )
             classifiers.note(state, self.count, z, output, error)
             changed = error != 0
         else:
             changed = machine.visit(state, self.inputs(row), label, self.rule, last) > 0
-        return Desk(desk.visits + 1, state, before, spare, row, changed, changed + desk.updates * (step > 0))
+        return Desk(
+            desk.visits + 1, state, before, spare, row, changed, changed + desk.updates * (step > 0)
+        )
 
     def value(self, desk: Desk, name: str) -> Decimal | str:
         """Return what belongs in a column after the desk's last visit."""
@@ -89,7 +98,9 @@ class Pupil:
             epoch = -(-desk.visits // self.length)
             return Decimal({"epoch": epoch, "row": desk.row + 1, "updates": desk.updates}[name])
         if name in ("label", "guess"):
-            return dataset.classes[int(desk.state[-1] if name == "guess" else dataset.targets[desk.row])]
+            return dataset.classes[
+                int(desk.state[-1] if name == "guess" else dataset.targets[desk.row])
+            ]
         if name.startswith("x"):
             return Decimal(str(self.inputs(desk.row)[int(name[1:]) - 1]))
         neuron, part = machine.layout.split(name)
@@ -135,7 +146,9 @@ class Pupil:
             return self.number(typed["error"])
         target = self.number(typed.get("target", Decimal(self.value(desk, "target"))))
         z = self.number(typed["z"]) if "z" in typed else desk.state[self.count + classifiers.Z]
-        output = self.number(typed["output"]) if "output" in typed else perceptron.fire(z, self.rule)
+        output = (
+            self.number(typed["output"]) if "output" in typed else perceptron.fire(z, self.rule)
+        )
         return perceptron.error_of(target, output, self.rule)
 
     def _names_class(self, name: str, cell: Cell, right: Decimal) -> bool:
@@ -144,4 +157,6 @@ class Pupil:
         return is_binary and cell.text.casefold() == classes[right == 1].casefold()
 
     def _inputs(self, row: int) -> Array:
-        return np.array([self.number(Decimal(x)) for x in self.machine.dataset.input_texts(row)], object)
+        return np.array(
+            [self.number(Decimal(x)) for x in self.machine.dataset.input_texts(row)], object
+        )

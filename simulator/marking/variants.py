@@ -67,8 +67,12 @@ def variants(source: Scenario, students: Sequence[str | None], recipe: Recipe) -
         seen.add(text)
         name = f"variant-{number:0{max(2, len(str(len(students))))}}"
         columns = hand_columns(machine_for(build(keys)))
-        answers = [c.name for c in columns if c.role in ("working", "parameter") and "target" not in c.name]
-        assignment = Assignment(variant=name, student=student, columns=tuple(answers), epochs=maker.epochs)
+        answers = [
+            c.name for c in columns if c.role in ("working", "parameter") and "target" not in c.name
+        ]
+        assignment = Assignment(
+            variant=name, student=student, columns=tuple(answers), epochs=maker.epochs
+        )
         yield run(build(keys | {"title": f"Worksheet {name}", "assignment": assignment}))
         progress.report("Making variants", number / len(students))
 
@@ -78,17 +82,27 @@ class _Maker:
         self.source, self.recipe, self.dice = source, recipe, _Dice(recipe.seed)
         self.classes = min(len(source.dataset.classes), 3)
         inputs, *hidden, outputs = machine_for(source).layout.sizes
-        self.layout = Layout((min(inputs, 3), *(min(n, 2) for n in hidden), min(outputs, 3)), source.has_bias)
+        self.layout = Layout(
+            (min(inputs, 3), *(min(n, 2) for n in hidden), min(outputs, 3)), source.has_bias
+        )
         if self.layout.parameters > _MOST_PARAMETERS:
             raise InputError("this network is too deep to work by hand. Use fewer hidden layers.")
         self.rows = recipe.rows or (1 if source.is_network else 4)
-        self.epochs = (recipe.epochs or (1 if source.is_network else 2)) if source.training.learn else 1
+        self.epochs = (
+            (recipe.epochs or (1 if source.is_network else 2)) if source.training.learn else 1
+        )
         visits = self.rows * self.epochs
-        self.updates = min(3, visits) * source.training.learn if recipe.updates is None else recipe.updates
+        self.updates = (
+            min(3, visits) * source.training.learn if recipe.updates is None else recipe.updates
+        )
         if source.is_network and (recipe.tie or recipe.updates is not None):
-            raise InputError("a network updates on every row and has no ties. Leave out --updates and --tie.")
+            raise InputError(
+                "a network updates on every row and has no ties. Leave out --updates and --tie."
+            )
         if self.updates > visits * source.training.learn:
-            raise InputError(f"{visits} row visits cannot make {self.updates} updates. Lower --updates, or raise --epochs.")
+            raise InputError(
+                f"{visits} row visits cannot make {self.updates} updates. Lower --updates, or raise --epochs."
+            )
 
     def attempt(self) -> dict[str, Any]:
         dice, source, width = self.dice, self.source, self.layout.sizes[0]
@@ -96,7 +110,10 @@ class _Maker:
         data: dict[str, Any] = {"inputs": inputs}
         if self.classes:
             names = source.labels if self.classes == 2 else ("A", "B", "C")
-            data |= {"classes": names, "targets": [names[k] for k in self._separable_classes(inputs)]}
+            data |= {
+                "classes": names,
+                "targets": [names[k] for k in self._separable_classes(inputs)],
+            }
         else:
             targets = [[dice.between(1, 9) / 10 for _ in self.layout.outputs] for _ in inputs]
             data |= {"task": "regression", "targets": targets}
@@ -110,25 +127,43 @@ class _Maker:
             for layer in self.layout.layers
         ]
         keys = keys_of(source)
-        model = {k: v for k, v in keys["model"].items() if k not in ("weights", "layers", "hidden", "random_range")}
+        model = {
+            k: v
+            for k, v in keys["model"].items()
+            if k not in ("weights", "layers", "hidden", "random_range")
+        }
         if source.is_network:
             model |= {"layers": layers, "bias": 0 if source.has_bias else "none"}
         else:
             weights, biases = (v[0] if self.layout.is_single else v for v in layers[0].values())
             model |= {"weights": weights, "bias": biases if source.has_bias else "none"}
-        training = keys["training"] | {"epochs": self.epochs, "stop_early": False, "order": "given", "edits": ()}
+        training = keys["training"] | {
+            "epochs": self.epochs,
+            "stop_early": False,
+            "order": "given",
+            "edits": (),
+        }
         return {"data": data, "model": model, "training": training}
 
     def _separable_classes(self, inputs: list[list[int]]) -> list[int]:
         """Label the rows by a hidden linear model, so that the exercise could converge."""
-        hidden = [[self.dice.between(-3, 3) for _ in range(len(inputs[0]) + 1)] for _ in range(self.classes)]
+        hidden = [
+            [self.dice.between(-3, 3) for _ in range(len(inputs[0]) + 1)]
+            for _ in range(self.classes)
+        ]
         constant = int(self.source.has_bias)
-        scores = ([sum(w * x for w, x in zip(h, [*row, constant], strict=True)) for h in hidden] for row in inputs)
+        scores = (
+            [sum(w * x for w, x in zip(h, [*row, constant], strict=True)) for h in hidden]
+            for row in inputs
+        )
         return [each.index(max(each)) for each in scores]
 
     def suits(self, trace: Trace) -> bool:
         dataset = trace.machine.dataset
-        distinct = len({tuple(row) for row in dataset.inputs.tolist()}) == self.rows and dataset.inputs.any(axis=1).all()
+        distinct = (
+            len({tuple(row) for row in dataset.inputs.tolist()}) == self.rows
+            and dataset.inputs.any(axis=1).all()
+        )
         if trace.scenario.is_network:
             return bool(distinct) and trace.summary.stop != "overflow"
         every_class = len(set(dataset.targets.tolist())) == min(self.classes, self.rows)

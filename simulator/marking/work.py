@@ -71,21 +71,32 @@ def understand(sheet: Sheet, machine: Machine) -> Work:
     headings, columns = _with_vectors_split(sheet)
     names = _column_names(headings, machine)
     if all(name is None or is_given(name) for name in names):
-        example = ", ".join(["epoch", "row", "z", "output", *map(machine.layout.name, machine.layout.places()[:3])])
-        found = f"none of its headings ({listed(filter(None, headings))}) names" if any(headings) else "it has no header to name"
+        example = ", ".join(
+            ["epoch", "row", "z", "output", *map(machine.layout.name, machine.layout.places()[:3])]
+        )
+        found = (
+            f"none of its headings ({listed(filter(None, headings))}) names"
+            if any(headings)
+            else "it has no header to name"
+        )
         raise InputError(f"{found} anything to mark. Start it with a line such as: {example}")
     parsed: dict[str, Cell] = {}
     lines = []
     for index, in_file in enumerate(sheet.line_numbers):
         texts = ((name, column[index]) for name, column in zip(names, columns, strict=True) if name)
         cells = {
-            name: parsed.get(text) or parsed.setdefault(text, Cell(one_line(text), typed_number(text)))
+            name: parsed.get(text)
+            or parsed.setdefault(text, Cell(one_line(text), typed_number(text)))
             for name, text in texts
             if text.casefold() not in _BLANK
         }
         lines.append(Line(index + 1, in_file, cells))
-    unmarked = tuple(heading for heading, name in zip(headings, names, strict=True) if heading and not name)
-    lone_y = "target" not in names and any(_key(h) == "y" and n == "output" for h, n in zip(headings, names, strict=True))
+    unmarked = tuple(
+        heading for heading, name in zip(headings, names, strict=True) if heading and not name
+    )
+    lone_y = "target" not in names and any(
+        _key(h) == "y" and n == "output" for h, n in zip(headings, names, strict=True)
+    )
     return Work(tuple(filter(None, names)), tuple(lines), unmarked, lone_y)
 
 
@@ -93,7 +104,9 @@ def column_named(heading: str, machine: Machine) -> str:
     """Return the hand table's name for one heading."""
     if name := _column_names([heading], machine)[0]:
         return name
-    raise InputError(f"{heading!r} is not a column of this model's table. Use names such as z and w1.")
+    raise InputError(
+        f"{heading!r} is not a column of this model's table. Use names such as z and w1."
+    )
 
 
 def _key(heading: str) -> str:
@@ -103,10 +116,16 @@ def _key(heading: str) -> str:
 def _with_vectors_split(sheet: Sheet) -> tuple[list[str], list[list[str]]]:
     """Programs print all the weights in one cell, as [0.1 0.2]."""
     headings, columns = [], []
-    for heading, cells in zip(sheet.headings or [""] * len(sheet.columns), sheet.columns, strict=True):
+    for heading, cells in zip(
+        sheet.headings or [""] * len(sheet.columns), sheet.columns, strict=True
+    ):
         texts = [str(cell) for cell in cells]
         stem = {"w": "w", "x": "x", "inputs": "x"}.get(_NAMED.get(_key(heading), _key(heading)))
-        parts = [re.findall(r"[^\s,;()\[\]]+", text.replace("np.float64", "")) for text in texts] if stem else []
+        parts = (
+            [re.findall(r"[^\s,;()\[\]]+", text.replace("np.float64", "")) for text in texts]
+            if stem
+            else []
+        )
         width = max(map(len, parts), default=0)
         if width > 1 or (stem == "w" and width):
             headings += [f"{stem}{n + 1}" for n in range(width)]
@@ -123,7 +142,10 @@ def _column_names(headings: list[str], machine: Machine) -> list[str | None]:
     inputs = len(machine.dataset.features)
     for stem in "wx":
         if f"{stem}0" in keys and f"{stem}{inputs}" not in keys:  # counted from 0, as in a program
-            keys = [f"{stem}{int(k[1:]) + 1}" if re.fullmatch(rf"{stem}\d{{1,6}}", k) else k for k in keys]
+            keys = [
+                f"{stem}{int(k[1:]) + 1}" if re.fullmatch(rf"{stem}\d{{1,6}}", k) else k
+                for k in keys
+            ]
     features = {_key(name): f"x{n}" for n, name in enumerate(machine.dataset.names, 1)}
     outputs = [key for key in keys if _NAMED.get(key) == "output"]
     names: list[str | None] = []
@@ -133,7 +155,10 @@ def _column_names(headings: list[str], machine: Machine) -> list[str | None]:
             name = captioned[1]
         elif key == "y" and len(outputs) > 1:
             name = features.get("y", "target")
-        elif key in features and (key not in _NAMED or ("x1" not in keys and features.keys() <= {*keys} and keys.index(key) == len(names))):
+        elif key in features and (
+            key not in _NAMED
+            or ("x1" not in keys and features.keys() <= {*keys} and keys.index(key) == len(names))
+        ):
             name = features[key]
         names.append(_for_model(name, machine))
     for name in filter(None, set(names)):

@@ -19,7 +19,9 @@ from simulator.wording.exports import export_chunks
 from simulator.wording.hand_table import hand_columns, hand_lines
 
 STUDENTS, TEACHER = "students", "teacher"
-_NAME_HEADING = re.compile(r"((student|full|first|last|given|family)[ _]?)?names?|surname|students?|姓名|学生", re.I)
+_NAME_HEADING = re.compile(
+    r"((student|full|first|last|given|family)[ _]?)?names?|surname|students?|姓名|学生", re.I
+)
 
 
 def read_roster(path: Path) -> list[str]:
@@ -33,7 +35,9 @@ def read_roster(path: Path) -> list[str]:
         if isinstance(source, Text) and source.separator == " ":  # spaces only part a name's words
             rows, header = [[" ".join(row)] for row in rows], header if header == 0 else None
         if header is not None:
-            columns = [c for c, cell in enumerate(rows[header]) if _NAME_HEADING.fullmatch(cell)] or [0]
+            columns = [
+                c for c, cell in enumerate(rows[header]) if _NAME_HEADING.fullmatch(cell)
+            ] or [0]
             rows = [[row[c] for c in columns if c < len(row)] for row in rows[header + 1 :]]
         words = ([cell for cell in row if cell and not is_numeral(cell)] or row for row in rows)
         names = [name for row in words if (name := one_line(" ".join(row))[:100])]
@@ -61,7 +65,9 @@ def worksheet_files(trace: Trace) -> dict[str, str]:
         [cell if is_given(column.name) else "" for column, cell in zip(columns, line, strict=True)]
         for line in hand_lines(trace, columns)
     ]
-    above = [[markup.spreadsheet_text(text)] + [""] * (len(columns) - 1) for text in (title, *paragraphs)]
+    above = [
+        [markup.spreadsheet_text(text)] + [""] * (len(columns) - 1) for text in (title, *paragraphs)
+    ]
     prose = "".join(f"{markup.markdown_text(text)}\n\n" for text in paragraphs)
     latex = [f"{markup.latex_text(text)}\n\n" for text in paragraphs]
     latex += markup.latex_table(headings, blank, roomy=True)
@@ -71,5 +77,8 @@ def worksheet_files(trace: Trace) -> dict[str, str]:
         f"{sheet}.md": f"# {markup.markdown_text(title)}\n\n{prose}{''.join(markup.markdown_table(headings, blank))}",
         f"{sheet}.tex": "".join(markup.latex_document(title, latex, wide=len(columns) > 12)),
         f"{TEACHER}/{variant}.toml": toml_text(scenario),
-        **{f"{TEACHER}/{variant}-key.{name}": b"".join(export_chunks(trace, name)).decode() for name in ("csv", "md")},
+        **{
+            f"{TEACHER}/{variant}-key.{name}": b"".join(export_chunks(trace, name)).decode()
+            for name in ("csv", "md")
+        },
     }

@@ -39,7 +39,9 @@ class Generate(Section):
     )
     rows: Counting = key(100, f"How many rows, from 2 to {limits.ROWS:,}.", ge=2, le=limits.ROWS)
     seed: Seed = key(0, "A whole number from 0 to 4294967295 that picks the points.")
-    noise: Number = key(Decimal(0), "How far points stray from their class, from 0 to 1.", ge=0, le=1)
+    noise: Number = key(
+        Decimal(0), "How far points stray from their class, from 0 to 1.", ge=0, le=1
+    )
     decimals: Whole = key(2, "Values are rounded to this many decimals, 0 to 6.", ge=0, le=6)
     low: Number = key(Decimal(-1), "The smallest value, within ±1e9.", ge=-(10**9), le=10**9)
     high: Number = key(Decimal(1), "The largest value, within ±1e9.", ge=-(10**9), le=10**9)

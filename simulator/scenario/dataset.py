@@ -13,7 +13,6 @@ from simulator.basics.errors import InputError, blaming, suggestion
 from simulator.basics.numerals import exact, integer_text
 from simulator.basics.randomness import Purpose, permutation, stream
 from simulator.basics.text import counted, listed
-
 from simulator.scenario.classes import LEFT_OUT, classify
 from simulator.scenario.data import Data
 from simulator.scenario.generators import generate

@@ -78,7 +78,9 @@ class Scenario(Section):
         if self.model.bias_input not in (1, -1):
             raise InputError("model.bias_input must be 1 or -1.")
         if self.model.bias_input == -1 and not self.has_bias:
-            raise InputError('bias_input = -1 needs a bias, but bias is "none". Remove one of them.')
+            raise InputError(
+                'bias_input = -1 needs a bias, but bias is "none". Remove one of them.'
+            )
         if self.training.edits and not self.training.learn:
             raise InputError("edits change a run that learns, but learn is false. Remove one.")
         return self

@@ -47,7 +47,9 @@ class Model(Section):
     kind: Word[Literal["perceptron", "network"]] = key("perceptron", '"perceptron" or "network".')
     weights: Word[
         Literal["zeros", "random"] | tuple[Number, ...] | tuple[tuple[Number, ...], ...] | None
-    ] = key(None, 'The starting weights: "zeros", "random" or a list (one list a class, if several).')
+    ] = key(
+        None, 'The starting weights: "zeros", "random" or a list (one list a class, if several).'
+    )
     random_range: Number | None = key(
         None, "Random starting values lie within ± this number, above 0.", gt=0
     )
@@ -67,7 +69,8 @@ class Model(Section):
         None, "The size of each hidden layer, such as [4], or [] for none."
     )
     activation: Word[Activation] = key(
-        "sigmoid", 'In hidden layers: "sigmoid", "tanh", "relu", "leaky-relu", "identity" or "step".'
+        "sigmoid",
+        'In hidden layers: "sigmoid", "tanh", "relu", "leaky-relu", "identity" or "step".',
     )
     output: Word[Activation | Literal["softmax"] | None] = key(
         None,
@@ -107,7 +110,8 @@ class Training(Section):
         "bias-last", '"bias-last" or "bias-first". It matters in floats only.'
     )
     edits: tuple[Edit, ...] = key(
-        (), 'Parameters set by hand: a list of {epoch = 2, step = 1, parameter = "w1", value = 0.5}.'
+        (),
+        'Parameters set by hand: a list of {epoch = 2, step = 1, parameter = "w1", value = 0.5}.',
     )
     convention: Word[Convention | None] = key(
         None, 'A preset: "hagan", "li-hang", "mit", "negnevitsky", "raschka" or "scikit-learn".'

@@ -81,7 +81,10 @@ def toml_value(value: Any) -> str:
     if isinstance(value, BaseModel):
         value = _changed_values(value)
     if isinstance(value, dict):
-        pairs = (f"{k if k.isidentifier() else toml_value(k)} = {toml_value(v)}" for k, v in value.items())
+        pairs = (
+            f"{k if k.isidentifier() else toml_value(k)} = {toml_value(v)}"
+            for k, v in value.items()
+        )
         return "{" + ", ".join(pairs) + "}"
     if isinstance(value, tuple | list):
         return f"[{', '.join(map(toml_value, value))}]"

@@ -129,7 +129,11 @@ def _headings(cells: list[str], first_row: list[str], width: int) -> list[str]:
 
 
 def _body(
-    lines: list[Line], headings: list[str] | None, width: int, numeric: list[int], skipped: list[int]
+    lines: list[Line],
+    headings: list[str] | None,
+    width: int,
+    numeric: list[int],
+    skipped: list[int],
 ) -> list[Line]:
     """Return the data rows at equal width. Remarks and repeated headers go to `skipped`."""
     limits.within(len(lines), limits.ROWS, "rows", "Use a sample of the rows.")

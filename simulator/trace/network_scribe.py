@@ -48,7 +48,11 @@ class NetworkScribe(Scribe):
             yield self.decision(at, after)
         for neuron, target in zip(self.machine.layout.outputs, targets, strict=True):
             output = after[net.a + neuron.index]
-            numbers = {"target": text(target), "output": text(output), "error": text(target - output)}
+            numbers = {
+                "target": text(target),
+                "output": text(output),
+                "error": text(target - output),
+            }
             yield dict(wheres[neuron.index], kind="error", **numbers)
         yield dict(at, kind="loss", loss=text(after[net.loss]))
 
@@ -57,7 +61,9 @@ class NetworkScribe(Scribe):
     ) -> Iterator[Record]:
         net, layout = self.machine.settings, self.machine.layout
         row = self.machine.inputs[wheres[0]["row"] - 1].tolist()
-        during: Any = before[: net.gradient] + after[net.gradient :]  # the weights had not moved yet
+        during: Any = (
+            before[: net.gradient] + after[net.gradient :]
+        )  # the weights had not moved yet
         for layer in reversed(range(len(layout.layers))):
             inputs = [*network.layer_inputs(during, row, layer, net), 1.0]
             input_texts = list(map(text, inputs))

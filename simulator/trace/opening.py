@@ -126,7 +126,9 @@ def _scenario(header: Record) -> Scenario:
     keys = header.get("scenario")
     if not isinstance(keys, dict):
         raise InputError(f"scenario is missing. {_MEND}")
-    if isinstance(data := keys.get("data"), dict) and "file" in map(str.casefold, map(str.strip, data)):
+    if isinstance(data := keys.get("data"), dict) and "file" in map(
+        str.casefold, map(str.strip, data)
+    ):
         raise InputError(f"scenario.data names a file, but a trace holds its own rows. {_MEND}")
     if "data" not in keys or any(key not in Scenario.model_fields for key in keys):
         raise InputError(f"scenario lacks its data, or has a key that it should not. {_MEND}")
@@ -142,7 +144,9 @@ def _trace_for(header: Record, scenario: Scenario) -> Trace:
     with blaming("scenario"):
         trace = run(scenario)
     if first > trace.total:
-        raise MismatchError(f"it starts at event {first:,}, but its scenario stops at {trace.total:,}.")
+        raise MismatchError(
+            f"it starts at event {first:,}, but its scenario stops at {trace.total:,}."
+        )
     return trace.between(first, last)
 
 
@@ -157,7 +161,9 @@ def _compared(trace: Trace, header: Record, events: list[Any]) -> Trace:
     for index, (held, fresh) in enumerate(pairs):
         if held != fresh:
             where = f"event {trace.start + index + 1:,} (line {index + 2:,} as exported)"
-            if not isinstance(held, dict) or (fresh and held.get("kind") == fresh["kind"] and held.keys() != fresh.keys()):
+            if not isinstance(held, dict) or (
+                fresh and held.get("kind") == fresh["kind"] and held.keys() != fresh.keys()
+            ):
                 raise InputError(f"{where} has a key too many or too few. {_MEND}")
             if fresh and "row" in fresh:
                 where += f", epoch {fresh['epoch']}, row {fresh['row']}"

@@ -61,7 +61,9 @@ def _number_in_epoch(
         index = first + int(np.argmax(rows == count - 1)) if count - 1 in rows else -1
     if not first <= index < end:
         noun = "step" if unit == "step" else "row"
-        raise NotReachedError(f"epoch {epoch:,} has no {noun} {count:,}. Choose one that it visits.")
+        raise NotReachedError(
+            f"epoch {epoch:,} has no {noun} {count:,}. Choose one that it visits."
+        )
     visit = trace.replay.visit(index)
     if what is None:
         return visit.first

@@ -10,7 +10,9 @@ from simulator.engine.machine import Machine
 _DIGITS = 4
 
 
-def in_user_units(machine: Machine, parameters: Sequence[Decimal | Fraction]) -> tuple[list[Fraction], Fraction]:
+def in_user_units(
+    machine: Machine, parameters: Sequence[Decimal | Fraction]
+) -> tuple[list[Fraction], Fraction]:
     """Return the a and c for which the neuron fires where a·x > c, with any scaling undone."""
     model = machine.scenario.model
     level = Fraction(model.threshold) - Fraction(parameters[-1]) * model.bias_input
@@ -27,14 +29,21 @@ def in_user_units(machine: Machine, parameters: Sequence[Decimal | Fraction]) ->
 def equation(machine: Machine, parameters: Sequence[Decimal | Fraction]) -> str:
     """Return 'x1 + 0.5 x2 = 1', scaled so that the first coefficient is 1."""
     slopes, level = in_user_units(machine, parameters)
-    terms = [(slope, name) for slope, name in zip(slopes, machine.dataset.names, strict=True) if slope]
+    terms = [
+        (slope, name) for slope, name in zip(slopes, machine.dataset.names, strict=True) if slope
+    ]
     if not terms:
         return "no boundary: every weight is 0"
     lead = terms[0][0]
-    if machine.scenario.data.true_line or getattr(machine.scenario.data.generate, "kind", "") == "line":
+    if (
+        machine.scenario.data.true_line
+        or getattr(machine.scenario.data.generate, "kind", "") == "line"
+    ):
         if len(terms) == 2 == len(slopes):
             (a, x), (b, y) = terms
-            return _joined([f"{y} {_sign([a / b, level / b])} {_term(-a / b, x)}", _term(level / b, "")])
+            return _joined(
+                [f"{y} {_sign([a / b, level / b])} {_term(-a / b, x)}", _term(level / b, "")]
+            )
     numbers = [slope / lead for slope, _ in terms] + [level / lead]
     left = [_term(slope / lead, name) for slope, name in terms[:4]] + ["…"] * (len(terms) > 4)
     return f"{_joined(left)} {_sign(numbers)} {rounded(level / lead)}"

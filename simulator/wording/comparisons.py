@@ -35,13 +35,20 @@ def findings(comparison: Comparison) -> list[str]:
         lines.append("No differing decision in the visits that both runs make.")
     if list(comparison.settings) == ["order"]:
         both = comparison.a.summary.wrong == comparison.b.summary.wrong == 0
-        lines.append("Only the order of the rows differs, so the order is the cause." + " Both answers are right." * both)
+        lines.append(
+            "Only the order of the rows differs, so the order is the cause."
+            + " Both answers are right." * both
+        )
     return lines
 
 
 def report(comparison: Comparison) -> list[str]:
     settings = [f"  {line}" for line in settings_lines(comparison.settings)]
-    lines = ["Settings that differ, A against B:", *settings] if settings else ["The settings are the same."]
+    lines = (
+        ["Settings that differ, A against B:", *settings]
+        if settings
+        else ["The settings are the same."]
+    )
     lines += ["", *findings(comparison)]
     for name, trace in (("A", comparison.a), ("B", comparison.b)):
         first, *rest = outcome(trace)
@@ -53,7 +60,10 @@ def as_record(comparison: Comparison) -> dict[str, Any]:
     number, decision = comparison.first_number, comparison.first_decision
     return {
         "same": not comparison.differs,
-        "settings": {k: {"a": setting_text(a), "b": setting_text(b)} for k, (a, b) in comparison.settings.items()},
+        "settings": {
+            k: {"a": setting_text(a), "b": setting_text(b)}
+            for k, (a, b) in comparison.settings.items()
+        },
         "first_number": number
         and {
             **_place(number.a),
@@ -70,7 +80,10 @@ def as_record(comparison: Comparison) -> dict[str, Any]:
 
 
 def _place(moment: Moment) -> dict[str, int | None]:
-    return {"epoch": moment.epoch, "row": moment.event.row if isinstance(moment.event, RowEvent) else None}
+    return {
+        "epoch": moment.epoch,
+        "row": moment.event.row if isinstance(moment.event, RowEvent) else None,
+    }
 
 
 def _where(moment: Moment) -> str:
@@ -100,6 +113,11 @@ def _decided(parting: Parting) -> str:
     if isinstance(a, Prediction) and isinstance(b, Prediction):
         digits = next((n for n in range(2, 18) if a.z == b.z or shown(a.z, n) != shown(b.z, n)), 40)
         z_a, z_b = (shown(z) if len(shown(z)) <= 10 else shown(z, digits) for z in (a.z, b.z))
-        return f"z of {z_a} against {z_b}, so output {shown(a.output, 9)} against {shown(b.output, 9)}"
-    first, second = (e.guess if isinstance(e, Decision) else _field(m, "output") for e, m in ((a, parting.a), (b, parting.b)))
+        return (
+            f"z of {z_a} against {z_b}, so output {shown(a.output, 9)} against {shown(b.output, 9)}"
+        )
+    first, second = (
+        e.guess if isinstance(e, Decision) else _field(m, "output")
+        for e, m in ((a, parting.a), (b, parting.b))
+    )
     return f"{first} against {second}"

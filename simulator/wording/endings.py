@@ -38,7 +38,9 @@ def reading(scenario: Scenario) -> list[str]:
     lines = [f"{rows}; {counted(len(dataset.features), 'feature')}: {listed(dataset.names)}."]
     label = f"Label: {data.label}. " if data.label else ""
     if len(dataset.classes) == 2:
-        lines.append(f"{label}Classes: {listed(dataset.classes)}; {dataset.classes[1]} is positive.")
+        lines.append(
+            f"{label}Classes: {listed(dataset.classes)}; {dataset.classes[1]} is positive."
+        )
     elif dataset.classes:
         lines.append(f"{label}{len(dataset.classes)} classes: {listed(dataset.classes)}.")
     else:
@@ -52,20 +54,31 @@ def convention(scenario: Scenario) -> list[str]:
     """State the learning rule in full, so that work on paper can follow it."""
     model, training = scenario.model, scenario.training
     rate, (no, _) = shown(training.learning_rate), scenario.labels
-    order = {
-        "given": "in the order given",
-        "shuffle": "shuffled anew each epoch",
-        "shuffle-once": "shuffled once",
-    }.get(training.order) if isinstance(training.order, str) else f"in the order {listed(training.order, most=30)}"
+    order = (
+        {
+            "given": "in the order given",
+            "shuffle": "shuffled anew each epoch",
+            "shuffle-once": "shuffled once",
+        }.get(training.order)
+        if isinstance(training.order, str)
+        else f"in the order {listed(training.order, most=30)}"
+    )
     if scenario.is_network:
         how = f"{training.loss} loss, {training.optimizer} at rate {rate}, batches of {training.batch_size}"
-        return [f"A network with a {scenario.output_activation} output" + (f": {how}; rows {order}." if training.learn else ".")]
+        return [
+            f"A network with a {scenario.output_activation} output"
+            + (f": {how}; rows {order}." if training.learn else ".")
+        ]
     bias = "" if not scenario.has_bias else " + b" if model.bias_input == 1 else " + b × (-1)"
     threshold = shown(model.threshold)
     tie = {"negative": no, "positive": 1, "mistake": "0, which is a mistake"}[model.tie]
-    lines = [f"z = w·x{bias}. The output is 1 if z > {threshold}, {no} if z < {threshold}, and {tie} if z = {threshold}."]
+    lines = [
+        f"z = w·x{bias}. The output is 1 if z > {threshold}, {no} if z < {threshold}, and {tie} if z = {threshold}."
+    ]
     if model.multiclass == "argmax":
-        lines = [f"Each class has its own z = w·x{bias}. The largest outputs 1 (the first, on a tie), the others 0."]
+        lines = [
+            f"Each class has its own z = w·x{bias}. The largest outputs 1 (the first, on a tie), the others 0."
+        ]
     if training.learn:
         factor = "target" if training.rule == "label" else "(target - output)"
         step = f"{rate} × {factor}"
@@ -82,8 +95,13 @@ def percent(wrong: int, rows: int) -> str:
 
 def parameter_list(machine: Machine, values: Sequence[Decimal | Fraction], most: int = 8) -> str:
     digits, places = Digits.of(machine), machine.layout.places()
-    texts = (rounded(v, 15) if isinstance(v, Fraction) else digits.result(v) for v in map(values.__getitem__, places))
-    named = (f"{machine.layout.name(place)} = {text}" for place, text in zip(places, texts, strict=True))
+    texts = (
+        rounded(v, 15) if isinstance(v, Fraction) else digits.result(v)
+        for v in map(values.__getitem__, places)
+    )
+    named = (
+        f"{machine.layout.name(place)} = {text}" for place, text in zip(places, texts, strict=True)
+    )
     return listed(named, most=most).replace(" and ", ", ")
 
 
@@ -92,11 +110,19 @@ def outcome(trace: Trace) -> list[str]:
     summary, final = trace.summary, Trace(trace.replay).at(trace.total)
     facts = [] if summary.stop == "predicted" else [counted(summary.updates, "update")]
     if summary.wrong is not None:
-        facts.append(f"{summary.wrong:,} of {counted(summary.rows, 'row')} wrong ({percent(summary.wrong, summary.rows)} right)")
+        facts.append(
+            f"{summary.wrong:,} of {counted(summary.rows, 'row')} wrong ({percent(summary.wrong, summary.rows)} right)"
+        )
     if summary.test_wrong is not None and summary.test_rows:
         rows = counted(summary.test_rows, "test row")
-        facts.append(f"{summary.test_wrong:,} of {rows} wrong ({percent(summary.test_wrong, summary.test_rows)} right)")
-    facts += [f"{name} {shown(loss, 6)}" for name, loss in (("mean loss", summary.loss), ("test loss", summary.test_loss)) if loss is not None]
+        facts.append(
+            f"{summary.test_wrong:,} of {rows} wrong ({percent(summary.test_wrong, summary.test_rows)} right)"
+        )
+    facts += [
+        f"{name} {shown(loss, 6)}"
+        for name, loss in (("mean loss", summary.loss), ("test loss", summary.test_loss))
+        if loss is not None
+    ]
     lines = [working(final).why]
     if facts:
         lines.append(f"{'; '.join(facts)}.")
@@ -113,7 +139,11 @@ def best_epoch(machine: Machine, history: History, until: int) -> str | None:
     best = history.best_epoch(until, machine)
 
     def scores(epoch: int) -> str:
-        test = f", test {percent(history.test_wrong[epoch], len(dataset.test))}" if len(dataset.test) else ""
+        test = (
+            f", test {percent(history.test_wrong[epoch], len(dataset.test))}"
+            if len(dataset.test)
+            else ""
+        )
         return f"{history.wrong[epoch]:,} wrong{test}"
 
     if history.wrong[best] == history.wrong[until] and not len(dataset.test):
@@ -124,7 +154,10 @@ def best_epoch(machine: Machine, history: History, until: int) -> str | None:
 def confusion_lines(classes: Sequence[str], counts: Array, width: int = 16) -> list[list[str]]:
     names = [shorten(name, width) for name in classes]
     columns = len(names) + bool(counts[:, -1].any())
-    body = ([name, *(f"{n:,}" for n in line[:columns])] for name, line in zip(names, counts.tolist(), strict=True))
+    body = (
+        [name, *(f"{n:,}" for n in line[:columns])]
+        for name, line in zip(names, counts.tolist(), strict=True)
+    )
     return [["", *names, "tie"][: columns + 1], *body]
 
 
@@ -154,8 +187,11 @@ def explanation(trace: Trace, diagnosis: "Diagnosis") -> list[str]:
             "a threshold of 0, and a margin that the solver can find."
         )
     if summary.stop == "epochs" and summary.wrong == 0 and not trace.scenario.is_network:
-        lines.append("The final weights get every training row right, so further epochs would change nothing."
-                     if trace.machine.layout.is_single else "The final weights get every training row right.")
+        lines.append(
+            "The final weights get every training row right, so further epochs would change nothing."
+            if trace.machine.layout.is_single
+            else "The final weights get every training row right."
+        )
     return lines
 
 
@@ -186,8 +222,12 @@ def _conflict(machine: Machine, rows: tuple[int, ...]) -> str:
         kind = {2: "segment between", 3: "triangle of"}.get(len(members), "region spanned by")
         return f"the {kind} rows {listed(members)} (class {name})"
 
-    (few, one), (many, other) = sorted(zip((no, yes), dataset.classes, strict=True), key=lambda pair: len(pair[0]))
-    verb = "is the same point as" if len(many) == 1 else "lies within" if len(few) == 1 else "crosses"
+    (few, one), (many, other) = sorted(
+        zip((no, yes), dataset.classes, strict=True), key=lambda pair: len(pair[0])
+    )
+    verb = (
+        "is the same point as" if len(many) == 1 else "lies within" if len(few) == 1 else "crosses"
+    )
     first = shape(few, one)
     return (
         f"{first[0].upper()}{first[1:]} {verb} {shape(many, other)}, checked exactly. "
@@ -199,7 +239,9 @@ def _verdicts_by_class(classes: Sequence[str], verdicts: Sequence["Verdict"]) ->
     pairs = list(zip(classes, verdicts, strict=True))
     if easy := [name for name, verdict in pairs if verdict.separable]:
         yield f"Separable from the rest, checked exactly: {listed(easy)}."
-    if hard := [f"{name} (rows {listed(v.rows, most=6)})" for name, v in pairs if v.separable is False]:
+    if hard := [
+        f"{name} (rows {listed(v.rows, most=6)})" for name, v in pairs if v.separable is False
+    ]:
         yield f"Not separable from the rest, as a few rows prove: {listed(hard, most=4)}."
     if unknown := [name for name, verdict in pairs if verdict.separable is None]:
         yield f"The solver could not decide in time for {listed(unknown)}."

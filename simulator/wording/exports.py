@@ -75,12 +75,16 @@ def abridged(trace: Trace) -> tuple[list[str], list[list[str]], str | None]:
     """Return headings and lines few and short enough to read, and a note if any are left out."""
     everything = hand_columns(trace.machine)
     columns, visits = _narrowed(everything), trace.visits
-    parts = [visits] if len(visits) <= _MOST_LINES else [visits[:_FIRST_LINES], visits[-_LAST_LINES:]]
+    parts = (
+        [visits] if len(visits) <= _MOST_LINES else [visits[:_FIRST_LINES], visits[-_LAST_LINES:]]
+    )
     width = 9 if trace.scenario.is_network else 24
     lines: list[list[str]] = []
     for part in parts:
         lines += [["…"] * len(columns)] * bool(lines)
-        lines += [[_short(cell, width) for cell in line] for line in hand_lines(trace, columns, part)]
+        lines += [
+            [_short(cell, width) for cell in line] for line in hand_lines(trace, columns, part)
+        ]
     note = None
     if len(parts) > 1 or len(columns) < len(everything):
         note = f"Abridged from {len(visits):,} lines of {len(everything):,} columns. Export as CSV for all."
@@ -90,9 +94,19 @@ def abridged(trace: Trace) -> tuple[list[str], list[list[str]], str | None]:
 def _narrowed(columns: list[HandColumn]) -> list[HandColumn]:
     if len(columns) <= 15:
         return columns
-    by_role = {role: [c for c in columns if c.role == role] for role in ("input", "working", "parameter")}
-    working = [c for c in by_role["working"] if not c.name.startswith("h") and "delta" not in c.name]
-    kept = by_role["input"][:2] + working[:3] + working[-2:] + by_role["parameter"][:2] + by_role["parameter"][-1:]
+    by_role = {
+        role: [c for c in columns if c.role == role] for role in ("input", "working", "parameter")
+    }
+    working = [
+        c for c in by_role["working"] if not c.name.startswith("h") and "delta" not in c.name
+    ]
+    kept = (
+        by_role["input"][:2]
+        + working[:3]
+        + working[-2:]
+        + by_role["parameter"][:2]
+        + by_role["parameter"][-1:]
+    )
     return [column for column in columns if column.role not in by_role or column in kept]
 
 

@@ -110,4 +110,9 @@ def input_names(count: int) -> list[str]:
 def class_note(machine: Machine, index: int) -> str:
     """Return ' (spam)' for a class that has a name of its own, and nothing for 0, 1 and -1."""
     name = machine.dataset.classes[index]
-    return "" if set(machine.dataset.classes) in ({"0", "1"}, {"-1", "1"}) and name == str(machine.scenario.labels[index]) else f" ({name})"
+    return (
+        ""
+        if set(machine.dataset.classes) in ({"0", "1"}, {"-1", "1"})
+        and name == str(machine.scenario.labels[index])
+        else f" ({name})"
+    )

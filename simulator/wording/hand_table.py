@@ -29,20 +29,36 @@ def hand_columns(machine: Machine) -> list[HandColumn]:
     is_network = machine.scenario.is_network
     input_texts = lru_cache(1_000_000 // len(dataset.features))(dataset.input_texts)
 
-    def written(name: str, role: str, write: Callable[[Any], str], values: Callable[[Frame], Any], caption: str = "") -> HandColumn:
-        return HandColumn(name, role, lambda frame: list(map(write, values(frame).tolist())), caption)
+    def written(
+        name: str,
+        role: str,
+        write: Callable[[Any], str],
+        values: Callable[[Frame], Any],
+        caption: str = "",
+    ) -> HandColumn:
+        return HandColumn(
+            name, role, lambda frame: list(map(write, values(frame).tolist())), caption
+        )
 
     def held(name: str, place: int | None, role: str = "working") -> HandColumn:
         assert place is not None
         return written(name, role, machine.texter(place), lambda frame: frame.after(place))
 
     def given(index: int, caption: str) -> HandColumn:
-        return written(f"x{index + 1}", "input", lambda row: input_texts(row)[index], lambda frame: frame.rows, caption)
+        return written(
+            f"x{index + 1}",
+            "input",
+            lambda row: input_texts(row)[index],
+            lambda frame: frame.rows,
+            caption,
+        )
 
     def target(index: int) -> HandColumn:
         neuron = layout.outputs[index]
         name = "target" if len(layout.outputs) == 1 else neuron.named("target")
-        return written(name, "working", float_text, lambda frame: machine.targets_of(neuron, frame.rows))
+        return written(
+            name, "working", float_text, lambda frame: machine.targets_of(neuron, frame.rows)
+        )
 
     def class_name(index: float) -> str:
         return dataset.classes[int(index)]
@@ -54,13 +70,19 @@ def hand_columns(machine: Machine) -> list[HandColumn]:
     ]
     by_class = len(layout.outputs) > 1 and bool(dataset.classes)
     if by_class:
-        columns.append(written("label", "class", class_name, lambda frame: dataset.targets[frame.rows]))
+        columns.append(
+            written("label", "class", class_name, lambda frame: dataset.targets[frame.rows])
+        )
     else:
         columns += map(target, range(len(layout.outputs)))
     parts = ("z", "a") if is_network else ("z",) if by_class else ("z", "output", "error")
-    columns += [held(n.named(part), machine.slot(n, part)) for n in layout.neurons for part in parts]
+    columns += [
+        held(n.named(part), machine.slot(n, part)) for n in layout.neurons for part in parts
+    ]
     if by_class:
-        columns.append(written("guess", "class", class_name, lambda frame: frame.after(machine.guess_slot)))
+        columns.append(
+            written("guess", "class", class_name, lambda frame: frame.after(machine.guess_slot))
+        )
     if is_network:
         columns.append(held("loss", machine.settings.loss))
     if is_network and machine.scenario.training.learn:
@@ -69,11 +91,15 @@ def hand_columns(machine: Machine) -> list[HandColumn]:
     return columns + [held(layout.name(place), place, "parameter") for place in layout.places()]
 
 
-def hand_lines(trace: Trace, columns: list[HandColumn], visits: range | None = None) -> Iterator[tuple[str, ...]]:
+def hand_lines(
+    trace: Trace, columns: list[HandColumn], visits: range | None = None
+) -> Iterator[tuple[str, ...]]:
     machine, visits = trace.machine, trace.visits if visits is None else visits
     watch = range(len(machine.start))
     machine.expect_work(len(visits))
-    for piece in trace.replay.pieces(visits.start, visits.stop, watch, most=max(1, 20_000 // len(watch))):
+    for piece in trace.replay.pieces(
+        visits.start, visits.stop, watch, most=max(1, 20_000 // len(watch))
+    ):
         log = piece.stretch.log
         frame = Frame(machine, piece.first, log.rows, log.changes, watch, log.values, piece.start)
         yield from zip(*(column.cells(frame) for column in columns), strict=True)

@@ -55,7 +55,9 @@ def markdown_text(text: str) -> str:
 def latex_text(text: str) -> str:
     if NUMERAL.fullmatch(text):
         return f"${text}$"
-    return "".join(_LATEX.get(c, c if c.isascii() else f"\\glyph{{{ord(c):04X}}}{{{c}}}") for c in text)
+    return "".join(
+        _LATEX.get(c, c if c.isascii() else f"\\glyph{{{ord(c):04X}}}{{{c}}}") for c in text
+    )
 
 
 def csv_text(lines: Iterable[Cells]) -> Iterator[str]:
@@ -76,7 +78,11 @@ def latex_table(headings: Cells, lines: Iterable[Cells], *, roomy: bool = False)
     """With `roomy`, cells are ruled and large enough to write in."""
     rule = " \\hline" if roomy else ""
     width = f"{min(1.5, 16.5 / len(headings) - 0.43):.2f}cm"
-    shape = "|" + f">{{\\centering\\arraybackslash}}p{{{width}}}|" * len(headings) if roomy else "r" * len(headings)
+    shape = (
+        "|" + f">{{\\centering\\arraybackslash}}p{{{width}}}|" * len(headings)
+        if roomy
+        else "r" * len(headings)
+    )
     yield f"{{\\renewcommand\\arraystretch{{{1.8 if roomy else 1}}}\\begin{{longtable}}{{{shape}}}\n"
     yield f"\\hline\n{' & '.join(map(latex_text, headings))} \\\\ \\hline\\endhead\n"
     for line in lines:
@@ -105,6 +111,8 @@ def aligned(lines: Sequence[Cells]) -> list[str]:
     """Return lines of right-aligned columns."""
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
     return [
-        "  ".join(" " * (width - cell_len(cell)) + cell for cell, width in zip(line, widths, strict=True)).rstrip()
+        "  ".join(
+            " " * (width - cell_len(cell)) + cell for cell, width in zip(line, widths, strict=True)
+        ).rstrip()
         for line in lines
     ]

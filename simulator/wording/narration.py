@@ -62,8 +62,15 @@ class Narration:
         checks = [
             ("lesson.intro", lambda: filled(lesson.intro, trace, trace.at(trace.start))),
             ("lesson.closing", lambda: filled(lesson.closing, trace, trace.at(trace.end))),
-            *((f"lesson.notes[{n}]", lambda x=x: self._placed(x)) for n, x in enumerate(lesson.notes, 1) if notes),
-            *((f"lesson.questions[{n}]", lambda x=x: number_at(trace, x.at)) for n, x in enumerate(lesson.questions, 1)),
+            *(
+                (f"lesson.notes[{n}]", lambda x=x: self._placed(x))
+                for n, x in enumerate(lesson.notes, 1)
+                if notes
+            ),
+            *(
+                (f"lesson.questions[{n}]", lambda x=x: number_at(trace, x.at))
+                for n, x in enumerate(lesson.questions, 1)
+            ),
         ]
         for place, check in checks:
             try:
@@ -77,7 +84,9 @@ class Narration:
         if note.when:
             condition = Condition(note.when, moment.machine, _counts(self.trace, moment))
             if not condition.holds(frame_at(moment))[0]:
-                raise NotReachedError(f"{note.when} does not hold at {note.at}. Move the note, or mend it.")
+                raise NotReachedError(
+                    f"{note.when} does not hold at {note.at}. Move the note, or mend it."
+                )
         return moment.number, filled(note.text, self.trace, moment)
 
     def _leniently(self, text: str, number: int) -> str:

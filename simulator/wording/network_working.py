@@ -20,13 +20,29 @@ from simulator.trace.events import (
     WeightUpdate,
 )
 from simulator.trace.moment import Moment, neuron_of, place_of
-from simulator.wording.formulas import Digits, Term, Working, added, input_names, product, weighted_sum
+from simulator.wording.formulas import (
+    Digits,
+    Term,
+    Working,
+    added,
+    input_names,
+    product,
+    weighted_sum,
+)
 
 # Each activation's formula, its slope in terms of its output, and what it does.
 _ACTIVATIONS = {
-    "sigmoid": ("1 ÷ (1 + e^-{z})", "{a} × (1 - {a})", "The sigmoid squeezes any sum to between 0 and 1."),
+    "sigmoid": (
+        "1 ÷ (1 + e^-{z})",
+        "{a} × (1 - {a})",
+        "The sigmoid squeezes any sum to between 0 and 1.",
+    ),
     "tanh": ("tanh({z})", "(1 - {a}²)", "tanh squeezes any sum to between -1 and 1."),
-    "relu": ("max(0, {z})", "[1 if {a} > 0, else 0]", "ReLU passes a positive sum and blocks a negative one."),
+    "relu": (
+        "max(0, {z})",
+        "[1 if {a} > 0, else 0]",
+        "ReLU passes a positive sum and blocks a negative one.",
+    ),
     "leaky-relu": (
         f"max({LEAK} × {{z}}, {{z}})",
         f"[1 if {{a}} > 0, else {LEAK}]",
@@ -67,7 +83,9 @@ def weighted(moment: Moment, event: Sum, *, full: bool) -> Working:
         why = "Forward pass: this neuron's inputs are the outputs of the layer before."
     weights = machine.values(moment.parameters[neuron.first : neuron.bias + 1])
     formula, numbers = weighted_sum(machine, weights, inputs, sources(machine, neuron), full=full)
-    return Working("Sum", why, neuron.named("z"), formula, numbers, Digits.of(machine).result(event.z))
+    return Working(
+        "Sum", why, neuron.named("z"), formula, numbers, Digits.of(machine).result(event.z)
+    )
 
 
 def activation(moment: Moment, event: Activation | Prediction, *, full: bool) -> Working:
@@ -89,11 +107,23 @@ def decision(moment: Moment, event: Decision) -> Working:
     machine, digits = moment.machine, Digits.of(moment.machine)
     classes = machine.dataset.classes
     outputs = [_held(moment, neuron, "a") for neuron in machine.layout.outputs]
-    formula, numbers = "the class with the largest output", f"the one with {digits.first(max(outputs))}"
+    formula, numbers = (
+        "the class with the largest output",
+        f"the one with {digits.first(max(outputs))}",
+    )
     if len(outputs) == 1:
-        rule = f"{classes[1]} if {{}} > {digits.first(machine.settings.midpoint)}, else {classes[0]}"
-        formula, numbers = (rule.replace("{}", a, 1) for a in (machine.layout.outputs[0].named("a"), digits.first(outputs[0])))
-    why = "That is right." if event.guess == event.label else f"That is wrong: the row is {event.label}."
+        rule = (
+            f"{classes[1]} if {{}} > {digits.first(machine.settings.midpoint)}, else {classes[0]}"
+        )
+        formula, numbers = (
+            rule.replace("{}", a, 1)
+            for a in (machine.layout.outputs[0].named("a"), digits.first(outputs[0]))
+        )
+    why = (
+        "That is right."
+        if event.guess == event.label
+        else f"That is wrong: the row is {event.label}."
+    )
     if machine.scenario.training.learn:
         why += " Right or wrong, the network learns from how far its output is from the target."
     return Working("Decision", why, "guess", formula, numbers, event.guess)
@@ -105,7 +135,9 @@ def error(moment: Moment, event: Error) -> Working:
     numbers = f"{digits.first(event.target)} - {digits(event.output)}"
     formula = f"target - {neuron.named('a')}"
     why = why if event.error else "The output is exactly the target."
-    return Working("Error", why, neuron.named("error"), formula, numbers, digits.result(event.error))
+    return Working(
+        "Error", why, neuron.named("error"), formula, numbers, digits.result(event.error)
+    )
 
 
 def loss(moment: Moment, event: Loss, *, full: bool) -> Working:
@@ -151,7 +183,9 @@ def delta(moment: Moment, event: Delta, *, full: bool) -> Working:
         for above in machine.layout.layers[neuron.layer]:
             place = above.first + neuron.number - 1
             factors = _held(moment, above, "delta"), machine.value(place, moment.parameters[place])
-            terms.append(product((above.named("delta"), machine.layout.name(place)), factors, digits))
+            terms.append(
+                product((above.named("delta"), machine.layout.name(place)), factors, digits)
+            )
         formula, numbers = (f"({part})" for part in added(terms, digits, full=full))
         why = "The deltas above come back through the weights as they were before this step, times this neuron's slope."
     if slope_formula:
@@ -159,7 +193,9 @@ def delta(moment: Moment, event: Delta, *, full: bool) -> Working:
         numbers += f" = {digits.first(event.upstream)} × {digits(event.slope)}"
         if abs(event.slope) < Decimal("0.01"):
             why = f"The slope here is {digits.first(event.slope)}, so little or no gradient gets through."
-    return Working("Delta: ∂loss/∂z", why, neuron.named("delta"), formula, numbers, digits.result(event.delta))
+    return Working(
+        "Delta: ∂loss/∂z", why, neuron.named("delta"), formula, numbers, digits.result(event.delta)
+    )
 
 
 def gradient(moment: Moment, event: Gradient, *, full: bool) -> Working:
@@ -173,14 +209,22 @@ def gradient(moment: Moment, event: Gradient, *, full: bool) -> Working:
     why += " The last factor of the chain is the input that it multiplies."
     if machine.scenario.training.batch_size > 1:
         why += f" The batch's sum is now {digits.first(event.total)}."
-    formula, numbers = f"{neuron.named('delta')} × {source}", f"{digits.first(event.delta)} × {digits(event.x)}"
-    return Working("Gradient", why, f"∂loss/∂{name}", formula, numbers, digits.result(event.gradient))
+    formula, numbers = (
+        f"{neuron.named('delta')} × {source}",
+        f"{digits.first(event.delta)} × {digits(event.x)}",
+    )
+    return Working(
+        "Gradient", why, f"∂loss/∂{name}", formula, numbers, digits.result(event.gradient)
+    )
 
 
 def update(moment: Moment, event: WeightUpdate | BiasUpdate, *, full: bool) -> Working:
     machine, digits = moment.machine, Digits.of(moment.machine, full=full)
     training = machine.scenario.training
-    name, rate = machine.layout.name(place_of(event, machine.layout)), digits(training.learning_rate)
+    name, rate = (
+        machine.layout.name(place_of(event, machine.layout)),
+        digits(training.learning_rate),
+    )
     assert event.gradient is not None and moment.visit
     formula, numbers = "- rate × gradient", f"- {rate} × {digits(event.gradient)}"
     why = "A step against the gradient, which is downhill for the loss."
@@ -198,5 +242,8 @@ def update(moment: Moment, event: WeightUpdate | BiasUpdate, *, full: bool) -> W
     if training.batch_size > 1:
         rows = int(moment.visit.after[machine.settings.batch_rows])
         why += f" The gradient is the mean over {counted(rows, 'row')}."
-    title, numbers = "Weight update" if event.input else "Bias update", f"{digits.first(event.before)} {numbers}"
+    title, numbers = (
+        "Weight update" if event.input else "Bias update",
+        f"{digits.first(event.before)} {numbers}",
+    )
     return Working(title, why, name, f"{name} {formula}", numbers, digits.result(event.after), "←")

@@ -24,8 +24,12 @@ def firing(machine: Machine, neuron: Neuron, z: Decimal, output: Decimal) -> str
     """Say why a sum gives its output."""
     model = machine.scenario.model
     if model.multiclass == "argmax":
-        return f"This is the score for {machine.dataset.classes[neuron.index]}. The largest will win."
-    threshold = model.threshold if machine.scenario.is_exact else Decimal(repr(float(model.threshold)))
+        return (
+            f"This is the score for {machine.dataset.classes[neuron.index]}. The largest will win."
+        )
+    threshold = (
+        model.threshold if machine.scenario.is_exact else Decimal(repr(float(model.threshold)))
+    )
     line = f"the threshold {shown(threshold)}" if threshold else "0"
     who = _who(machine, neuron)
     meaning = class_note(machine, int(output == 1)) if machine.layout.is_single else ""
@@ -51,7 +55,14 @@ def decision(moment: Moment, event: Decision) -> Working:
     best = sorted(sorted(range(len(sums)), key=lambda k: -sums[k])[:4])
     scores = ", ".join(f"{classes[k]}: {shown(sums[k], 9)}" for k in best) + ", …" * (len(sums) > 4)
     why = f"The largest sum belongs to {event.guess}{tie}. {verdict}"
-    return Working("Decision", why, "guess", "the class with the largest z", f"largest of ({scores})", event.guess)
+    return Working(
+        "Decision",
+        why,
+        "guess",
+        "the class with the largest z",
+        f"largest of ({scores})",
+        event.guess,
+    )
 
 
 def error(moment: Moment, event: Error) -> Working:
@@ -70,7 +81,9 @@ def error(moment: Moment, event: Error) -> Working:
         did = "fired" if event.output == 1 else "stayed silent"
         did = "tied" if event.output not in machine.scenario.labels else did
         should = "fired" if event.target == 1 else "stayed silent"
-        then = "Its weights will be updated." if training.learn else "This run does not learn from it."
+        then = (
+            "Its weights will be updated." if training.learn else "This run does not learn from it."
+        )
         why = f"A mistake: {who} {did} and should have {should}. {then}"
     return Working("Error", why, neuron.named("error"), formula, numbers, str(event.error))
 
@@ -84,7 +97,11 @@ def update(moment: Moment, event: WeightUpdate | BiasUpdate) -> Working:
     factor = "target" if scenario.training.rule == "label" else "error"
     formula = f"{name} + rate × {factor}"
     numbers = f"{digits.first(event.before)} + {digits(scenario.training.learning_rate)} × {digits(judged.error)}"
-    x = Decimal(scenario.model.bias_input) if event.input is None else predicted.inputs[event.input - 1]
+    x = (
+        Decimal(scenario.model.bias_input)
+        if event.input is None
+        else predicted.inputs[event.input - 1]
+    )
     if event.input or x != 1:
         formula += f" × x{event.input}" if event.input else " × (-1)"
         numbers += f" × {digits(x)}"

@@ -25,7 +25,11 @@ def working(moment: Moment, *, full: bool = False) -> Working:
         case events.Error():
             return (network if is_network else perceptron).error(moment, event)
         case events.WeightUpdate() | events.BiasUpdate():
-            return network.update(moment, event, full=full) if is_network else perceptron.update(moment, event)
+            return (
+                network.update(moment, event, full=full)
+                if is_network
+                else perceptron.update(moment, event)
+            )
         case events.Sum():
             return network.weighted(moment, event, full=full)
         case events.Loss():
@@ -49,11 +53,17 @@ def _epoch_end(moment: Moment, event: events.EpochEnd) -> str:
     learns = moment.machine.scenario.training.learn
     sentences = [f"This epoch made {counted(event.updates, 'update')}."] * learns
     if event.wrong is not None:
-        test = f", and {event.test_wrong:,} of {len(dataset.test):,} test rows" if event.test_wrong is not None else ""
+        test = (
+            f", and {event.test_wrong:,} of {len(dataset.test):,} test rows"
+            if event.test_wrong is not None
+            else ""
+        )
         rows = counted(len(dataset.train), "row")
         sentences.append(f"The weights as they are now get {event.wrong:,} of {rows} wrong{test}.")
     if event.loss is not None:
-        test = "" if event.test_loss is None else f", and {shown(event.test_loss, 9)} on the test rows"
+        test = (
+            "" if event.test_loss is None else f", and {shown(event.test_loss, 9)} on the test rows"
+        )
         sentences.append(f"The mean loss is now {shown(event.loss, 9)}{test}.")
     return " ".join(sentences)
 
@@ -84,7 +94,9 @@ def probe_lines(probe: Probe, *, full: bool = False) -> list[str]:
     """Show the sums for a new point, and what they amount to."""
     machine, answer = probe.moment.machine, probe.answer
     dataset, digits = machine.dataset, Digits.of(machine)
-    lines = [listed((f"{h} = {c}" for h, c in zip(dataset.headings, probe.cells, strict=True)), most=12)]
+    lines = [
+        listed((f"{h} = {c}" for h, c in zip(dataset.headings, probe.cells, strict=True)), most=12)
+    ]
     if any(feature.scaling or feature.category for feature in dataset.features):
         lines.append(f"As the model's inputs: {listed(map(shown, probe.inputs), most=12)}")
     for neuron in machine.layout.outputs:
@@ -95,7 +107,11 @@ def probe_lines(probe: Probe, *, full: bool = False) -> list[str]:
         formula, numbers = weighted_sum(machine, weights, inputs, names, full=full)
         z, output = answer.sums[neuron.index], answer.outputs[neuron.index]
         sum_lines = Working("", "", neuron.named("z"), formula, numbers, digits.result(z)).lines
-        lines += sum_lines if len(machine.layout.outputs) == 1 else [f"{neuron.named('z')} {sum_lines[1].strip()}"]
+        lines += (
+            sum_lines
+            if len(machine.layout.outputs) == 1
+            else [f"{neuron.named('z')} {sum_lines[1].strip()}"]
+        )
         if machine.scenario.is_network:
             lines.append(f"{neuron.named('a')} = {digits.result(output)}")
         elif machine.layout.is_single:
