@@ -5,7 +5,7 @@ Each breakpoint picks out visits in bulk, and then the events within one such vi
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
@@ -182,11 +182,18 @@ class When(Breakpoint):
         return _numbers(visit, (isinstance(event, kinds) for event in visit.events))[-1:]
 
 
+_BY_WORD: dict[str, Callable[[Machine], Breakpoint]] = {
+    "mistake": Mistake,
+    "tie": Tie,
+    "update": Update,
+}
+
+
 def parse_breakpoint(text: str, machine: Machine) -> Breakpoint:
     words = " ".join(plain(text).casefold().split())
     if not words:
         raise InputError(f"type one of: {EXAMPLES}.")
-    if kind := {"mistake": Mistake, "tie": Tie, "update": Update}.get(words.removesuffix("s")):
+    if kind := _BY_WORD.get(words.removesuffix("s")):
         return kind(machine)
     if row := re.fullmatch(r"row ([0-9]{1,9})", words):
         return AtRow(machine, int(row[1]))

@@ -53,10 +53,9 @@ def perceptron_causes(
             evidence = "Without a bias the boundary is pinned. With one, these rows are separable."
             yield Cause("no-bias", evidence, {"bias": 0})
         return
-    if isinstance(scenario.training.order, tuple):
-        if skipped := np.setdiff1d(machine.dataset.train, machine.rows).tolist():
-            rows = listed(row + 1 for row in skipped)
-            yield Cause("order", f"The order never visits row {rows}.", {"order": "given"})
+    if skipped := np.setdiff1d(machine.dataset.train, machine.rows).tolist():
+        rows = listed(row + 1 for row in skipped)
+        yield Cause("order", f"The order never visits row {rows}.", {"order": "given"})
     if not scenario.is_exact:
         yield from _tried(trace, "rounding", "Floats round the updates.", {"arithmetic": "exact"})
     yield from _unequal_scales(trace)
@@ -92,7 +91,8 @@ def _contradiction(machine: PerceptronMachine) -> Iterator[Cause]:
         twin = first_with.setdefault(tuple(inputs), row)
         if dataset.targets[twin] != dataset.targets[row]:
             evidence = (
-                f"Rows {twin + 1} and {row + 1} have equal inputs but different labels, so no model "
+                f"Rows {twin + 1} and {row + 1} have equal inputs but different labels, so no "
+                "model "
                 "can get both right. Mend one, or add a feature that tells them apart."
             )
             yield Cause("contradiction", evidence, {})

@@ -72,7 +72,7 @@ def update_bound(machine: PerceptronMachine) -> int | None:
         if v is not None and v.any():
             weights = np.rint(v / np.abs(v).max() * 2**40).astype(np.int64)
             margin = int(_products(matrix, weights).min())
-            wide = matrix.astype(holder(largest(matrix) ** 2 * matrix.shape[1] + 2**32))
+            wide: Array = matrix.astype(holder(largest(matrix) ** 2 * matrix.shape[1] + 2**32))
             longest, length = (
                 int((wide * wide).sum(axis=1).max()),
                 sum(w * w for w in weights.tolist()),
@@ -185,7 +185,7 @@ def _conflict(demands: Demands, floats: Array, chosen: Array, deadline: float) -
 
 
 def _solved(system: Array, deadline: float) -> list[Fraction] | None:
-    """Solve integer equations exactly, by Bareiss's elimination. The last column is the right side."""
+    """Solve integer equations by Bareiss's elimination. The last column is the right side."""
     unknowns, previous = system.shape[1] - 1, 1
     for k in range(unknowns):
         nonzero = np.flatnonzero(system[k:, k])

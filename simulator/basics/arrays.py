@@ -23,7 +23,7 @@ def holder(magnitude: int) -> type:
 
 def times(integers: Array, factor: int) -> Array:
     """Return the exact products, in the narrowest type that holds them."""
-    products = integers.astype(holder(max(largest(integers), 1) * abs(factor)), copy=False)
+    products: Array = integers.astype(holder(max(largest(integers), 1) * abs(factor)), copy=False)
     return products if factor == 1 else products * factor
 
 

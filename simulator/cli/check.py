@@ -49,7 +49,7 @@ def check(
     files = [
         file
         for file in gradebook.files_in(work)
-        if own not in file.resolve().parents or own in map(Path.resolve, work)
+        if own not in file.resolve().parents or own in [path.resolve() for path in work]
     ]
     if not files:
         raise InputError(f"{work[0]} has no files to mark. Name the folder of handed-in tables.")

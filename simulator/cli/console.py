@@ -4,6 +4,7 @@ import codecs
 import io
 import json
 import os
+import re
 import signal
 import sys
 import textwrap
@@ -18,9 +19,12 @@ from simulator.basics.errors import InputError
 from simulator.basics.text import printable
 
 DIFFERENT, BAD_INPUT, INTERRUPTED = 1, 2, 130
-_IN_ASCII = dict(
-    zip("×÷←→·…≈½²γΣ∂√ε±", ["*", "/", "<-", "->", "*", "...", "~", "1/2", "^2", "gamma", "sum", "d", "sqrt", "eps", "+/-"], strict=True)
-)
+_IN_ASCII = {
+    pair[0]: pair[1:]
+    for pair in re.findall(
+        r"\S+", "×* ÷/ ←<- →-> ·* …... ≈~ ½1/2 ²^2 γgamma Σsum ∂d √sqrt εeps ±+/-"
+    )
+}
 _QUIET_SECONDS = 0.5
 
 
@@ -124,7 +128,8 @@ def guarded(command: Callable[[], Any]) -> int:
         if isinstance(error, BrokenPipeError):
             return 0
         note(
-            f"Error: {error.filename or 'the output'}: {error.strerror}. Check its permissions and the disk's room."
+            f"Error: {error.filename or 'the output'}: {error.strerror}. Check its permissions "
+            "and the disk's room."
         )
     else:
         return 0

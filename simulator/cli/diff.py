@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -31,7 +31,7 @@ def diff(
             f"name a second run, or a change: perceptron diff {a} --set learning_rate=1"
         )
     # A table that cannot be read without its label is read the same way both times.
-    shared = {
+    shared: dict[str, Any] = {
         key: changes[key] for key in ("label", "decimal_mark") if key in changes and b is None
     }
     first, second = load_trace(a, shared), load_trace(b or a, changes)

@@ -82,7 +82,7 @@ def _table_keys(
         place = table.resolve()
     assert scenario.data.inputs is not None
     label, *features = scenario.data.inputs.references
-    keys = {"file": place.as_posix(), "label": label, "features": features}
+    keys: dict[str, Any] = {"file": place.as_posix(), "label": label, "features": features}
     if len(classes := scenario.dataset.classes) == 2:
         keys["positive"] = classes[1]
     if classes and scenario.data.positive is None:

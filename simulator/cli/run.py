@@ -75,7 +75,8 @@ def _print_events(trace: "Trace", *, everything: bool) -> None:
         say_wrapped([words.why, *narration.notes.get(number, "").splitlines(), ""])
     if end < trace.end:
         note(
-            f"Only the first {_MOST_EXPLAINED:,} events are explained. Choose others with --only-epochs."
+            f"Only the first {_MOST_EXPLAINED:,} events are explained. Choose others with "
+            "--only-epochs."
         )
     elif end == trace.total and narration.closing:
         say_wrapped([*narration.closing.split("\n"), ""])

@@ -23,7 +23,8 @@ def verify(
             path = locate(source)
             if is_trace_file(path) and not changes:
                 say(
-                    f"{source}: ok, a fresh run gives the same {counted(len(open_trace(path)), 'event')}."
+                    f"{source}: ok, a fresh run gives the same "
+                    f"{counted(len(open_trace(path)), 'event')}."
                 )
                 continue
             results = list(_claims(source, changes))

@@ -68,10 +68,12 @@ def worksheet(
     ]
     if stale:
         raise InputError(
-            f"{stale[0]} is from another worksheet, and would be marked with this one. Choose another folder."
+            f"{stale[0]} is from another worksheet, and would be marked with this one. Choose "
+            "another folder."
         )
     write_folder(output, files, force=force)
     say(
-        f"Wrote {counted(count, 'variant')}. Hand out {output / STUDENTS}, and keep {output / TEACHER}.",
+        f"Wrote {counted(count, 'variant')}. Hand out {output / STUDENTS}, and keep "
+        f"{output / TEACHER}.",
         f"To mark a folder of filled-in CSV files: perceptron check {output} FOLDER -o marks",
     )

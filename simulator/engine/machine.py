@@ -232,9 +232,8 @@ class Machine(ABC):
         native = self._compiled_type(state, learning, visits, exact_sums)
         if native is None:
             self.spent += visits * self.visit_cost
-            plain = course._replace(
-                inputs=_PlainRows(course.inputs), targets=_PlainRows(course.targets)
-            )
+            rows: Any = _PlainRows(course.inputs), _PlainRows(course.targets)
+            plain = course._replace(inputs=rows[0], targets=rows[1])
             return loop.loops(self.visit), state.astype(object), plain
         from simulator.engine.compiler import compiled_loops
 

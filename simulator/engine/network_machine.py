@@ -82,7 +82,7 @@ class NetworkMachine(Machine):
         return None if start is None else start + neuron.index
 
     def targets_of(self, neuron: Neuron, rows: Array) -> Array:
-        return self.targets[rows, neuron.number - 1]
+        return np.asarray(self.targets[rows, neuron.number - 1])
 
     def decimals(self, place: int) -> None:
         return None

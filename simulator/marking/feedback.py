@@ -84,7 +84,7 @@ def _right_working(marks: Marks, fault: Fault) -> list[str]:
 
 def as_record(marks: Marks) -> dict[str, Any]:
     fault = marks.faults[0] if marks.faults else None
-    right = fault and fault.right
+    right = fault.right if fault else None
     return {
         "correct": marks.correct,
         "step": marks.step,

@@ -113,7 +113,8 @@ def overview(entries: Sequence[Entry]) -> list[str]:
     lines = [f"{listed(f'{count} {status}' for status, count in statuses.most_common())}."]
     if causes := Counter(e.marks.cause for e in entries if e.marks and e.marks.cause):
         lines.append(
-            f"Commonest causes: {', '.join(f'{cause} ({n})' for cause, n in causes.most_common(5))}."
+            "Commonest causes: "
+            f"{', '.join(f'{cause} ({n})' for cause, n in causes.most_common(5))}."
         )
     if missing := [e.student or e.assignment.variant for e in entries if e.path is None]:
         lines.append(f"Missing: {listed(missing, most=1000)}.")

@@ -14,7 +14,9 @@ Learn = Callable[[Array, Array, int, Rule, Array, bool], tuple[float, int, int]]
 
 ADVICE = {
     "tie": "A tie, where z equals the threshold, is decided by another rule than this exercise's.",
-    "rounding": "Floats round: a sum that is exactly at the threshold on paper lands just beside it.",
+    "rounding": (
+        "Floats round: a sum that is exactly at the threshold on paper lands just beside it."
+    ),
     "sign": "The sign is reversed: the error is target - output, and the change is added.",
     "no-rate": "The learning rate is left out of the update.",
     "no-bias-update": "The bias is never updated. It learns like any weight.",

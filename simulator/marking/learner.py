@@ -92,4 +92,7 @@ class Learner:
         return database
 
     def _give_up(self, error: Exception) -> None:
-        self.trouble = f"Progress is not being saved: {self.path} cannot be used ({error}). Move it away to start afresh."
+        self.trouble = (
+            f"Progress is not being saved: {self.path} cannot be used ({error}). Move it away to "
+            "start afresh."
+        )

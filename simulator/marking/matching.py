@@ -86,7 +86,7 @@ def _respelled(lines: tuple[Line, ...], renamed: dict[str, str]) -> tuple[Line, 
 
 
 def follow(pupil: Pupil, reading: Reading, give_up_after: int | None = None) -> Outcome:
-    """After a wrong or a rounded line, go on both from the student's numbers and from the true ones."""
+    """After a wrong or a rounded line, go on from both the student's numbers and the true ones."""
     desks, faults, attempted, unwritten, reached = [pupil.desk()], [], [], [], 0
     for index, line in enumerate(reading.lines):
         cells = line.cells

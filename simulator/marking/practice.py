@@ -70,7 +70,7 @@ class Question:
 
 
 def questions(moment: Moment) -> list[Question]:
-    """Return what can be asked about the moment's event. A perceptron's prediction has two parts."""
+    """Return what can be asked about an event. A perceptron's prediction has two parts."""
     event, scenario = moment.event, moment.machine.scenario
     if event is None or type(event) not in _ANSWERS:
         return []

@@ -101,7 +101,8 @@ class _Maker:
             )
         if self.updates > visits * source.training.learn:
             raise InputError(
-                f"{visits} row visits cannot make {self.updates} updates. Lower --updates, or raise --epochs."
+                f"{visits} row visits cannot make {self.updates} updates. Lower --updates, or "
+                "raise --epochs."
             )
 
     def attempt(self) -> dict[str, Any]:
@@ -119,7 +120,7 @@ class _Maker:
             data |= {"task": "regression", "targets": targets}
 
         unit = Decimal("0.1") if source.is_network else source.training.learning_rate
-        layers = [
+        layers: list[dict[str, list[Any]]] = [
             {
                 "weights": [[unit * dice.not_zero(5) for _ in range(n.inputs)] for n in layer],
                 "biases": [unit * dice.not_zero(5) * source.has_bias for _ in layer],

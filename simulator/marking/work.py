@@ -17,9 +17,11 @@ from simulator.tables.sheet import Sheet, read_sheet
 _OTHER_NAMES = {
     "epoch": "epochs pass round epoche época époque 轮 轮次 轮数 周期",
     "row": "sample example pattern point instance 样本 行 样本点 误分类点",
-    "target": "t d desired desiredoutput expected label true ytrue yd targetoutput 目标 目标值 标签 期望输出",
+    "target": "t d desired desiredoutput expected label true ytrue yd targetoutput "
+    "目标 目标值 标签 期望输出",
     "z": "net netinput sum weightedsum s v u yin score wx+b 净输入 加权和",
-    "output": "y o a out ŷ yhat ypred pred prediction predicted actualoutput guess 输出 预测 预测值",
+    "output": "y o a out ŷ yhat ypred pred prediction predicted actualoutput guess "
+    "输出 预测 预测值",
     "error": "e err t-y d-y t-o 误差",
     "b": "bias wb 偏置",
     "updates": "errors mistakes 更新次数",

@@ -69,12 +69,13 @@ def worksheet_files(trace: Trace) -> dict[str, str]:
         [markup.spreadsheet_text(text)] + [""] * (len(columns) - 1) for text in (title, *paragraphs)
     ]
     prose = "".join(f"{markup.markdown_text(text)}\n\n" for text in paragraphs)
+    table = "".join(markup.markdown_table(headings, blank))
     latex = [f"{markup.latex_text(text)}\n\n" for text in paragraphs]
     latex += markup.latex_table(headings, blank, roomy=True)
     sheet = f"{STUDENTS}/{variant}" + (f"-{file_stem(student)}" if student else "")
     return {
         f"{sheet}.csv": "\ufeff" + "".join(markup.csv_text([*above, headings, *blank])),
-        f"{sheet}.md": f"# {markup.markdown_text(title)}\n\n{prose}{''.join(markup.markdown_table(headings, blank))}",
+        f"{sheet}.md": f"# {markup.markdown_text(title)}\n\n{prose}{table}",
         f"{sheet}.tex": "".join(markup.latex_document(title, latex, wide=len(columns) > 12)),
         f"{TEACHER}/{variant}.toml": toml_text(scenario),
         **{

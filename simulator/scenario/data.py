@@ -93,6 +93,14 @@ class Data(Section):
         None, "[slope, intercept] of a line to draw beside the learned one."
     )
 
+    @property
+    def known_line(self) -> tuple[Decimal, Decimal] | None:
+        """The slope and intercept of the line that really parts the classes, if it is known."""
+        made = self.generate
+        return self.true_line or (
+            (made.slope, made.intercept) if made and made.kind == "line" else None
+        )
+
     @model_validator(mode="after")
     def _check(self) -> Self:
         sources = [name for name in ("inputs", "file", "generate") if getattr(self, name)]

@@ -89,9 +89,12 @@ def with_rows(data: Data, folder: Path = Path()) -> Data:
     """Return the data with its rows inline, read from its file or made by its generator."""
     if data.generate:
         inputs, targets = generate(data.generate)
-        line = (data.generate.slope, data.generate.intercept)
-        true_line = data.true_line or (line if data.generate.kind == "line" else None)
-        made = {"generate": None, "inputs": inputs, "targets": targets, "true_line": true_line}
+        made = {
+            "generate": None,
+            "inputs": inputs,
+            "targets": targets,
+            "true_line": data.known_line,
+        }
         return data.model_copy(update=made)
     if data.file:
         from simulator.tables.roles import read_table

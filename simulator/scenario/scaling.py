@@ -69,7 +69,7 @@ def fit(method: str, column: Numbers, training_rows: Array) -> Scaling:
 
 def _fractions(integers: Array, low: int, span: int) -> Array:
     reach = largest(integers) + abs(low)
-    shifted = integers.astype(holder(max(reach, span, 2**32))) - low
+    shifted: Array = integers.astype(holder(max(reach, span, 2**32))) - low
     _refuse_far(Fraction(largest(shifted), span))
     return np.asarray(shifted / span, np.float64)
 

@@ -18,7 +18,19 @@ WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 SAMPLE_LINES = 200
 SPACES = " "
 _SEPARATORS = ("\t", ";", ",", "|", "，", SPACES)
-_EXCEL_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1250", "cp1251", "mac_roman", "gb18030", "big5", "cp932", "cp949"]
+_EXCEL_ENCODINGS = [
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "cp1252",
+    "cp1250",
+    "cp1251",
+    "mac_roman",
+    "gb18030",
+    "big5",
+    "cp932",
+    "cp949",
+]
 # Digits say nothing of an encoding, and would drown the few letters of a table.
 _NO_CLUE = b"0123456789.,;-\n\x1b\x07"
 _RULING = re.compile(r"[-=:+| ]*[-=]{3}[-=:+| ]*")

@@ -122,7 +122,7 @@ def column_of(cells: Sequence[str] | Array, place: Callable[[int], str]) -> Colu
 def _from_array(values: Array, place: Callable[[int], str]) -> Column:
     """Convert in bulk: find the fewest decimals that reproduce every float."""
     if values.dtype.kind in "biu":
-        integers = values.astype(holder(largest(values)))
+        integers: Array = values.astype(holder(largest(values)))
         return Numbers(frozen(integers), 0, frozen(np.zeros(len(values), bool)))
     if values.dtype == np.float64:
         missing = np.isnan(values)

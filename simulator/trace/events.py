@@ -71,7 +71,7 @@ class Error(NeuronEvent):
 
 
 class Change(NeuronEvent):
-    """before + delta = after. A network adds the batch's mean gradient and its optimiser's terms."""
+    """before + delta = after. A network adds the mean gradient and its optimiser's terms."""
 
     input: int | None = optional()
     before: Quantity
@@ -128,7 +128,7 @@ class Delta(NeuronEvent):
 
 
 class Gradient(NeuronEvent):
-    """∂loss/∂w = delta × x, for a weight (with `input`) or a bias. `total` sums the batch so far."""
+    """∂loss/∂w = delta × x, for a weight (with `input`) or a bias. `total` sums the batch."""
 
     kind: Literal["gradient"]
     input: int | None = optional()

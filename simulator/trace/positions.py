@@ -8,7 +8,7 @@ from simulator.basics.errors import InputError
 from simulator.basics.numerals import plain
 from simulator.basics.text import shorten
 from simulator.engine.layout import Layout
-from simulator.trace.events import Change, Edit, Event, Gradient, NeuronEvent
+from simulator.trace.events import BiasUpdate, Event, Gradient, NeuronEvent, WeightUpdate
 from simulator.trace.moment import neuron_of, place_of
 from simulator.trace.trace import Trace
 
@@ -39,7 +39,8 @@ def number_at(trace: Trace, position: str) -> int:
         raise InputError(f"{shorten(position)!r} is not a position. {EXAMPLES}")
     if not trace.start <= number <= trace.end:
         raise NotReachedError(
-            f"event {number:,} is not in this trace. Choose from {trace.start + 1:,} to {trace.end:,}."
+            f"event {number:,} is not in this trace. Choose from {trace.start + 1:,} to "
+            f"{trace.end:,}."
         )
     return number
 
@@ -82,9 +83,10 @@ def _is_named(event: Event, what: str, layout: Layout) -> bool:
     """Match a kind, a parameter's update, "gradient h1.w2", or a neuron's part as in "h1.delta"."""
     if isinstance(event, Gradient) and what.startswith("gradient "):
         return layout.find(what.removeprefix("gradient ")) == place_of(event, layout)
-    if isinstance(event, Change) and not isinstance(event, Edit):
-        if what == "update" or layout.find(what) == place_of(event, layout):
-            return True
+    if isinstance(event, WeightUpdate | BiasUpdate) and (
+        what == "update" or layout.find(what) == place_of(event, layout)
+    ):
+        return True
     neuron, part = layout.split(what)
     if "." in what and not (isinstance(event, NeuronEvent) and neuron_of(event, layout) == neuron):
         return False

@@ -29,7 +29,8 @@ def locate(source: Source) -> Path:
         nearby = os.listdir(path.parent) if os.path.isdir(path.parent) else []  # noqa: PTH112, PTH208
         raise InputError(
             f"{shorten(name, 200)} is neither a file nor a lesson."
-            f"{suggestion(path.name, [*lessons, *nearby])} List the lessons with: perceptron lessons"
+            f"{suggestion(path.name, [*lessons, *nearby])} List the lessons with: perceptron "
+            "lessons"
         )
     return path
 

@@ -35,15 +35,11 @@ def equation(machine: Machine, parameters: Sequence[Decimal | Fraction]) -> str:
     if not terms:
         return "no boundary: every weight is 0"
     lead = terms[0][0]
-    if (
-        machine.scenario.data.true_line
-        or getattr(machine.scenario.data.generate, "kind", "") == "line"
-    ):
-        if len(terms) == 2 == len(slopes):
-            (a, x), (b, y) = terms
-            return _joined(
-                [f"{y} {_sign([a / b, level / b])} {_term(-a / b, x)}", _term(level / b, "")]
-            )
+    if machine.scenario.data.known_line and len(terms) == 2 == len(slopes):
+        (a, x), (b, y) = terms
+        return _joined(
+            [f"{y} {_sign([a / b, level / b])} {_term(-a / b, x)}", _term(level / b, "")]
+        )
     numbers = [slope / lead for slope, _ in terms] + [level / lead]
     left = [_term(slope / lead, name) for slope, name in terms[:4]] + ["…"] * (len(terms) > 4)
     return f"{_joined(left)} {_sign(numbers)} {rounded(level / lead)}"

@@ -10,6 +10,7 @@ from simulator.basics.arrays import Array
 from simulator.basics.numerals import shown
 from simulator.basics.text import counted, listed, shorten
 from simulator.engine.machine import Machine
+from simulator.engine.recording import machine_for
 from simulator.scenario.model import Scenario
 from simulator.scenario.scaling import DECIMALS
 from simulator.scenario.writing import toml_value
@@ -64,21 +65,33 @@ def convention(scenario: Scenario) -> list[str]:
         else f"in the order {listed(training.order, most=30)}"
     )
     if scenario.is_network:
-        how = f"{training.loss} loss, {training.optimizer} at rate {rate}, batches of {training.batch_size}"
-        return [
-            f"A network with a {scenario.output_activation} output"
-            + (f": {how}; rows {order}." if training.learn else ".")
-        ]
+        how = (
+            f"{training.loss} loss, {training.optimizer} at rate {rate}, batches of "
+            f"{training.batch_size}"
+        )
+        sizes = machine_for(scenario).layout.sizes
+        hidden = f"{model.activation} hidden neurons and " * (len(sizes) > 2)
+        shape = (
+            f"A {'-'.join(map(str, sizes))} network with {hidden}{scenario.output_activation} "
+            "output."
+        )
+        return [shape, *[f"It learns by {how}. Rows come {order}."] * training.learn]
     bias = "" if not scenario.has_bias else " + b" if model.bias_input == 1 else " + b × (-1)"
     threshold = shown(model.threshold)
     tie = {"negative": no, "positive": 1, "mistake": "0, which is a mistake"}[model.tie]
     lines = [
-        f"z = w·x{bias}. The output is 1 if z > {threshold}, {no} if z < {threshold}, and {tie} if z = {threshold}."
+        f"z = w·x{bias}. The output is 1 if z > {threshold}, {no} if z < {threshold}, and {tie} "
+        f"if z = {threshold}."
     ]
     if model.multiclass == "argmax":
         lines = [
-            f"Each class has its own z = w·x{bias}. The largest outputs 1 (the first, on a tie), the others 0."
+            f"Each class has its own z = w·x{bias}. The largest outputs 1 (the first, on a tie), "
+            "the others 0."
         ]
+    elif len(scenario.dataset.classes) > 2:
+        lines.append(
+            "Each class has such a neuron, with target 1 for its own rows. The largest z wins."
+        )
     if training.learn:
         factor = "target" if training.rule == "label" else "(target - output)"
         step = f"{rate} × {factor}"
@@ -111,12 +124,14 @@ def outcome(trace: Trace) -> list[str]:
     facts = [] if summary.stop == "predicted" else [counted(summary.updates, "update")]
     if summary.wrong is not None:
         facts.append(
-            f"{summary.wrong:,} of {counted(summary.rows, 'row')} wrong ({percent(summary.wrong, summary.rows)} right)"
+            f"{summary.wrong:,} of {counted(summary.rows, 'row')} wrong "
+            f"({percent(summary.wrong, summary.rows)} right)"
         )
     if summary.test_wrong is not None and summary.test_rows:
         rows = counted(summary.test_rows, "test row")
         facts.append(
-            f"{summary.test_wrong:,} of {rows} wrong ({percent(summary.test_wrong, summary.test_rows)} right)"
+            f"{summary.test_wrong:,} of {rows} wrong "
+            f"({percent(summary.test_wrong, summary.test_rows)} right)"
         )
     facts += [
         f"{name} {shown(loss, 6)}"
@@ -171,7 +186,8 @@ def setting_text(value: Any) -> str:
 
 def explanation(trace: Trace, diagnosis: "Diagnosis") -> list[str]:
     """Say what is proven about the ending. Causes are listed apart, with what to try."""
-    summary, lines = trace.summary, []
+    summary = trace.summary
+    lines: list[str] = []
     if len(diagnosis.verdicts) == 1:
         lines += _verdict(trace.machine, diagnosis.verdicts[0])
     elif diagnosis.verdicts:
@@ -183,12 +199,14 @@ def explanation(trace: Trace, diagnosis: "Diagnosis") -> list[str]:
         )
     elif summary.stop == "converged" and trace.machine.layout.is_single:
         lines.append(
-            "The theorem's bound (R/γ)² is not given: it needs exact, even steps from a zero start, "
+            "The theorem's bound (R/γ)² is not given: it needs exact, even steps from a zero "
+            "start, "
             "a threshold of 0, and a margin that the solver can find."
         )
     if summary.stop == "epochs" and summary.wrong == 0 and not trace.scenario.is_network:
         lines.append(
-            "The final weights get every training row right, so further epochs would change nothing."
+            "The final weights get every training row right, so further epochs would change "
+            "nothing."
             if trace.machine.layout.is_single
             else "The final weights get every training row right."
         )
@@ -200,7 +218,8 @@ def _verdict(machine: Machine, verdict: "Verdict") -> Iterator[str]:
         yield "The solver could not decide in time whether these rows are separable."
     elif verdict.separable:
         yield "The rows are separable" + (
-            f": {parameter_list(machine, verdict.parameters)} gets every one right, checked exactly. "
+            f": {parameter_list(machine, verdict.parameters)} gets every one right, checked "
+            "exactly. "
             f"Its boundary is {equation(machine, verdict.parameters)}."
             if verdict.parameters
             else ": some weights get every one right, checked exactly."
@@ -213,7 +232,10 @@ def _conflict(machine: Machine, rows: tuple[int, ...]) -> str:
     dataset = machine.dataset
     if not (machine.layout.has_bias and machine.layout.is_single):
         pinned = " without a bias" * (not machine.layout.has_bias)
-        return f"No weights{pinned} get row{'s' * (len(rows) > 1)} {listed(rows)} right, checked exactly."
+        return (
+            f"No weights{pinned} get row{'s' * (len(rows) > 1)} {listed(rows)} right, checked "
+            "exactly."
+        )
     no, yes = ([row for row in rows if dataset.targets[row - 1] == k] for k in (0, 1))
 
     def shape(members: list[int], name: str) -> str:

@@ -87,7 +87,10 @@ def abridged(trace: Trace) -> tuple[list[str], list[list[str]], str | None]:
         ]
     note = None
     if len(parts) > 1 or len(columns) < len(everything):
-        note = f"Abridged from {len(visits):,} lines of {len(everything):,} columns. Export as CSV for all."
+        note = (
+            f"Abridged from {len(visits):,} lines of {len(everything):,} columns. Export as CSV "
+            "for all."
+        )
     return [shorten(column.heading, 24) for column in columns], lines, note
 
 

@@ -35,7 +35,8 @@ _LATEX = {
 # pdfLaTeX stops at a character that it has no glyph for. \glyph shows its code there instead.
 _LATEX_PREAMBLE = r"""\documentclass[a4paper]{article}
 \usepackage{iftex,longtable,array}
-\ifPDFTeX\usepackage[T1]{fontenc}\newcommand\glyph[2]{\ifcsname u8:\detokenize{#2}\endcsname#2\else[U+#1]\fi}
+\ifPDFTeX\usepackage[T1]{fontenc}
+\newcommand\glyph[2]{\ifcsname u8:\detokenize{#2}\endcsname#2\else[U+#1]\fi}
 \else\usepackage{fontspec}\newcommand\glyph[2]{#2}\fi
 \usepackage[margin=2cm%s]{geometry}
 \setlength\parindent{0pt}\setlength\parskip{1ex}
@@ -83,7 +84,8 @@ def latex_table(headings: Cells, lines: Iterable[Cells], *, roomy: bool = False)
         if roomy
         else "r" * len(headings)
     )
-    yield f"{{\\renewcommand\\arraystretch{{{1.8 if roomy else 1}}}\\begin{{longtable}}{{{shape}}}\n"
+    yield f"{{\\renewcommand\\arraystretch{{{1.8 if roomy else 1}}}"
+    yield f"\\begin{{longtable}}{{{shape}}}\n"
     yield f"\\hline\n{' & '.join(map(latex_text, headings))} \\\\ \\hline\\endhead\n"
     for line in lines:
         yield f"{' & '.join(map(latex_text, line))} \\\\{rule}\n"

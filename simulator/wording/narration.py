@@ -1,7 +1,7 @@
 """A lesson's own words, placed at their moments and with their numbers filled in from the trace."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from decimal import Decimal
 from functools import cached_property
 
@@ -59,7 +59,7 @@ class Narration:
     def problems(self, *, notes: bool) -> Iterator[str]:
         """Yield each part that does not fit the run. After a change, notes are free not to."""
         trace, lesson = self.trace, self.lesson
-        checks = [
+        checks: list[tuple[str, Callable[..., object]]] = [
             ("lesson.intro", lambda: filled(lesson.intro, trace, trace.at(trace.start))),
             ("lesson.closing", lambda: filled(lesson.closing, trace, trace.at(trace.end))),
             *(

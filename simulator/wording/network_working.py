@@ -33,7 +33,7 @@ from simulator.wording.formulas import (
 # Each activation's formula, its slope in terms of its output, and what it does.
 _ACTIVATIONS = {
     "sigmoid": (
-        "1 ÷ (1 + e^-{z})",
+        "1 ÷ (1 + e^(-{z}))",
         "{a} × (1 - {a})",
         "The sigmoid squeezes any sum to between 0 and 1.",
     ),
@@ -171,13 +171,22 @@ def delta(moment: Moment, event: Delta, *, full: bool) -> Working:
         twice = "2 × " if kind == "squared" else ""
         formula = f"{twice}({neuron.named('a')} - target)"
         numbers = f"{twice}({digits.first(a)} - {digits(judged.target)})"
-        why = "Backward pass: how the loss changes with this output, times how the output changes with its sum."
+        why = (
+            "Backward pass: how the loss changes with this output, times how the output changes "
+            "with its sum."
+        )
         if kind == "cross-entropy":
             slope_formula = slope_numbers = ""
-            why = "Backward pass: with cross-entropy the activation's slope cancels, leaving output minus target."
+            why = (
+                "Backward pass: with cross-entropy the activation's slope cancels, leaving output "
+                "minus target."
+            )
         elif activation_of(machine, neuron) == "softmax":
             formula, numbers = "(∂loss/∂a - Σ a × ∂loss/∂a)", digits(event.upstream)
-            why = "Backward pass: raising one softmax sum lowers every other output, so all of them count."
+            why = (
+                "Backward pass: raising one softmax sum lowers every other output, so all of them "
+                "count."
+            )
     else:
         terms = []
         for above in machine.layout.layers[neuron.layer]:
@@ -187,12 +196,18 @@ def delta(moment: Moment, event: Delta, *, full: bool) -> Working:
                 product((above.named("delta"), machine.layout.name(place)), factors, digits)
             )
         formula, numbers = (f"({part})" for part in added(terms, digits, full=full))
-        why = "The deltas above come back through the weights as they were before this step, times this neuron's slope."
+        why = (
+            "The deltas above come back through the weights as they were before this step, times "
+            "this neuron's slope."
+        )
     if slope_formula:
         formula, numbers = f"{formula} × {slope_formula}", f"{numbers} × {slope_numbers}"
         numbers += f" = {digits.first(event.upstream)} × {digits(event.slope)}"
         if abs(event.slope) < Decimal("0.01"):
-            why = f"The slope here is {digits.first(event.slope)}, so little or no gradient gets through."
+            why = (
+                f"The slope here is {digits.first(event.slope)}, so little or no gradient gets "
+                "through."
+            )
     return Working(
         "Delta: ∂loss/∂z", why, neuron.named("delta"), formula, numbers, digits.result(event.delta)
     )
@@ -234,7 +249,10 @@ def update(moment: Moment, event: WeightUpdate | BiasUpdate, *, full: bool) -> W
         why = "Momentum keeps most of the last change, and adds a step downhill."
     elif event.mean is not None and event.square is not None:
         formula = "- rate × mean ÷ (√square + ε)"
-        numbers = f"- {rate} × {digits(event.mean)} ÷ (√{digits(event.square)} + {digits(optimizers.EPSILON)})"
+        numbers = (
+            f"- {rate} × {digits(event.mean)} ÷ (√{digits(event.square)} + "
+            f"{digits(optimizers.EPSILON)})"
+        )
         why = (
             f"Adam averages the gradients (now {digits.first(event.gradient)}) and their squares, "
             "so every parameter takes steps of about the same size."

@@ -96,7 +96,10 @@ def update(moment: Moment, event: WeightUpdate | BiasUpdate) -> Working:
     assert predicted and judged
     factor = "target" if scenario.training.rule == "label" else "error"
     formula = f"{name} + rate × {factor}"
-    numbers = f"{digits.first(event.before)} + {digits(scenario.training.learning_rate)} × {digits(judged.error)}"
+    numbers = (
+        f"{digits.first(event.before)} + {digits(scenario.training.learning_rate)} × "
+        f"{digits(judged.error)}"
+    )
     x = (
         Decimal(scenario.model.bias_input)
         if event.input is None
@@ -112,11 +115,17 @@ def update(moment: Moment, event: WeightUpdate | BiasUpdate) -> Working:
     if not x:
         why = f"x{event.input} is 0, so {name} had no part in this mistake and stays as it is."
     elif event.after == event.before:
-        why = f"The change of {shown(event.delta, 3)} is too small for a float of this size, and is lost."
+        why = (
+            f"The change of {shown(event.delta, 3)} is too small for a float of this size, and is "
+            "lost."
+        )
     elif event.input is None:
         why = f"{need}. The bias is a weight whose input is always {x}, so {moves} {change}."
     else:
-        why = f"{need} and x{event.input} is {'positive' if x > 0 else 'negative'}, so {moves} {change}."
+        why = (
+            f"{need} and x{event.input} is {'positive' if x > 0 else 'negative'}, so {moves} "
+            f"{change}."
+        )
     if _is_last_update(moment, neuron):
         again = machine.respond_to(moment.parameters, predicted.inputs).sums[neuron.index]
         why += f" This row's z was {shown(predicted.z, 9)} and would now be {shown(again, 9)}."

@@ -21,9 +21,9 @@ def working(moment: Moment, *, full: bool = False) -> Working:
         case events.Prediction() | events.Activation():
             return network.activation(moment, event, full=full)
         case events.Decision():
-            return (network if is_network else perceptron).decision(moment, event)
+            return (network.decision if is_network else perceptron.decision)(moment, event)
         case events.Error():
-            return (network if is_network else perceptron).error(moment, event)
+            return (network.error if is_network else perceptron.error)(moment, event)
         case events.WeightUpdate() | events.BiasUpdate():
             return (
                 network.update(moment, event, full=full)
@@ -71,7 +71,9 @@ def _epoch_end(moment: Moment, event: events.EpochEnd) -> str:
 def stop_sentence(stop: events.Stop) -> str:
     epochs = counted(stop.epoch, "epoch")
     return {
-        "converged": f"Converged after {epochs}: the last made no update, and no training row is wrong.",
+        "converged": (
+            f"Converged after {epochs}: the last made no update, and no training row is wrong."
+        ),
         "cycle": (
             f"A cycle: epochs {stop.repeats or 0:,} and {stop.epoch:,} end on the same weights. "
             "The order is fixed, so this would repeat for ever."
