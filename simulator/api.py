@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from simulator.analysis.diagnosis import Diagnosis
 
 Trace = tracing.Trace
+with_label, with_point = whatif.with_label, whatif.with_point
 __all__ = [
     *("InputError", "Scenario", "Trace", "change", "check", "diagnose", "diff", "explain"),
     *("export", "find", "load", "open_trace", "predict", "run", "table", "why"),
@@ -108,7 +109,7 @@ def why(trace: Trace, parameter: str, at: int = -1) -> provenance.Provenance:
 
 def with_weight(trace: Trace, parameter: str, value: object, at: int) -> Scenario:
     """Return the scenario in which a parameter is set by hand after the visit of trace[at]."""
-    return whatif.with_weight(_moment(trace, at), parameter, value)
+    return whatif.with_weights(_moment(trace, at), {parameter: value})
 
 
 def diff(a: Trace, b: Trace) -> Comparison:

@@ -137,12 +137,8 @@ class Moves(Breakpoint):
         self.text = f"{'flip' if sign else 'change'} {machine.layout.name(self.place)}"
 
     def candidates(self, frame: Frame) -> Array:
-        values = frame.after(self.place)
-        moved = np.ones(len(values), bool)  # the first is left to `hits`, if it moved at all
-        moved[0] = values[0] != frame.start[self.place]
-        seen = np.sign(values) if self.sign else values
-        moved[1:] = seen[1:] != seen[:-1]
-        return moved
+        before, after = frame.before(self.place), frame.after(self.place)
+        return np.asarray(np.sign(before) != np.sign(after) if self.sign else before != after)
 
     def hits(self, visit: Visit) -> list[int]:
         return _numbers(visit, map(self._moves, visit.events))

@@ -37,7 +37,7 @@ class Probe:
 
 def probe(moment: Moment, point: str | Sequence[object]) -> Probe:
     """Predict a point, given as "3.0,1.0" or as a sequence, under a moment's parameters."""
-    cells = tuple(_split(point) if isinstance(point, str) else map(str, point))
+    cells = tuple(cells_of(point) if isinstance(point, str) else map(str, point))
     inputs = moment.machine.dataset.encode(cells)
     answer = moment.machine.respond_to(moment.parameters, inputs)
     if not all(number.is_finite() for number in answer.sums + answer.outputs):
@@ -45,7 +45,7 @@ def probe(moment: Moment, point: str | Sequence[object]) -> Probe:
     return Probe(moment, cells, inputs, answer)
 
 
-def _split(text: str) -> list[str]:
+def cells_of(text: str) -> list[str]:
     text = one_line(plain(text))[:100_000].strip("()[]")
     separator = ";" if ";" in text else "," if "," in text else " "
     cells = next(csv.reader([text], delimiter=separator, skipinitialspace=True), [])

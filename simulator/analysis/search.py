@@ -7,8 +7,9 @@ from operator import or_
 import numpy as np
 
 from simulator.analysis.breakpoints import Breakpoint
-from simulator.analysis.frames import frames
+from simulator.analysis.frames import Frame, frames
 from simulator.basics import progress
+from simulator.basics.arrays import Array
 from simulator.trace.trace import Trace
 
 
@@ -17,15 +18,10 @@ def hits(
 ) -> Iterator[tuple[int, Breakpoint]]:
     """Yield each stop among the events with these numbers, in order, with what caused it."""
     stretch = trace.between(numbers.start, numbers.stop - 1)
-    if not breakpoints or not stretch:
+    if not stretch:
         return
-    visits, order = stretch.visits, -1 if backward else 1
-    watch = sorted({place for point in breakpoints for place in point.watch})
-    rough = not any(point.needs_exact_sums for point in breakpoints)
-    done = 0
-    for frame in frames(trace, visits, watch, backward=backward, rough=rough):
-        chosen = reduce(or_, (point.candidates(frame) for point in breakpoints))
-        candidates = np.flatnonzero(chosen) if chosen.any() else np.empty(0, np.int64)
+    order = -1 if backward else 1
+    for frame, candidates in _candidates(trace, breakpoints, stretch.visits, backward=backward):
         if frame.first in trace.machine.edits:  # an edit comes before the frame's first values
             candidates = np.union1d(candidates, [0])
         for offset in candidates[::order]:
@@ -34,6 +30,29 @@ def hits(
             for number in sorted(found)[::order]:
                 if stretch.start < number <= stretch.end:
                     yield number, found[number]
+
+
+def landmarks(trace: Trace, breakpoints: Sequence[Breakpoint], parts: int) -> list[int]:
+    """Cut the trace into equal parts, and return the first visit of each at which one stops."""
+    visits, first_in = trace.visits, dict[int, int]()
+    for frame, chosen in _candidates(trace, breakpoints, visits, backward=False):
+        found = chosen + frame.first
+        part, first = np.unique((found - visits.start) * parts // len(visits), return_index=True)
+        first_in = dict(zip(part.tolist(), found[first].tolist(), strict=True)) | first_in
+    return sorted(first_in.values())
+
+
+def _candidates(
+    trace: Trace, breakpoints: Sequence[Breakpoint], visits: range, *, backward: bool
+) -> Iterator[tuple[Frame, Array]]:
+    """Yield frames, each with the offsets of the visits at which a breakpoint stops."""
+    watch = sorted({place for point in breakpoints for place in point.watch})
+    rough = not any(point.needs_exact_sums for point in breakpoints)
+    done = 0
+    for frame in (
+        frames(trace, visits, watch, backward=backward, rough=rough) if breakpoints else ()
+    ):
+        yield frame, np.flatnonzero(reduce(or_, (point.candidates(frame) for point in breakpoints)))
         done += len(frame)
         progress.report("Searching", done / len(visits))
 

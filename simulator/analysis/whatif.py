@@ -1,28 +1,58 @@
 """Scenarios that differ from another by one label, one point or one weight."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+from simulator.analysis.probe import cells_of
 from simulator.basics.errors import InputError, suggestion
-from simulator.basics.numerals import decimal_text, exact, is_numeral
+from simulator.basics.numerals import decimal_text, exact, is_numeral, plain
 from simulator.basics.text import listed
-from simulator.scenario.changes import change
+from simulator.scenario.changes import change, parse_changes
 from simulator.scenario.dataset import with_rows
 from simulator.scenario.model import Scenario
 from simulator.trace.events import Edit
 from simulator.trace.moment import Moment
 
+EXAMPLES = {
+    "learning_rate=1 tie=positive": "change settings",
+    "w1=0.5": "set a weight here, and train on",
+    "label 3 = 1": "give row 3 another target",
+    "add 0.5, 1 = 0": "add a point of class 0",
+    "move 3 = 0.5, 1": "give row 3 other inputs",
+}
 
-def with_weight(moment: Moment, name: str, value: object) -> Scenario:
-    """Set a parameter by hand at the next gap between two visits, and train on from there."""
+
+def typed_change(moment: Moment, text: str) -> Scenario:
+    """Return the scenario that a line like those in EXAMPLES asks for."""
+    scenario, text = moment.machine.scenario, plain(text)
+    if found := re.fullmatch(r"(?i)(label|move) +(?:row *)?([0-9]{1,9}) *=(.+)", text):
+        if found[1].casefold() == "label":
+            return with_label(scenario, int(found[2]), found[3])
+        return with_point(scenario, cells_of(found[3]), row=int(found[2]))
+    if found := re.fullmatch(r"(?i)add +(.+)=(.*)", text):
+        return with_point(scenario, cells_of(found[1]), found[2])
+    assignments = re.findall(r"([\w.-]+) *= *((?:\[.*\]|\{.*\}|.)+?)(?=[\s,]+[\w.-]+ *=|$)", text)
+    if not assignments:
+        raise InputError(f"write a change, such as {listed(list(EXAMPLES)[:3], 'or')}.")
+    weights = {n: v for n, v in assignments if re.fullmatch(r"(?i)(\w+\.)?(w_?[0-9]+|b)", n)}
+    settings = parse_changes(f"{n}={v}" for n, v in assignments if n not in weights)
+    return change(with_weights(moment, weights) if weights else scenario, settings)
+
+
+def with_weights(moment: Moment, values: Mapping[str, object]) -> Scenario:
+    """Set parameters by hand at the next gap between two visits, and train on from there."""
     machine, training = moment.machine, moment.machine.scenario.training
-    parameter = machine.layout.name(machine.layout.place(name))
+    layout = machine.layout
     started = moment.visit is not None and not isinstance(moment.event, Edit)
     epoch, step = divmod(moment.visits_done + started, len(machine.rows))
     if not training.learn:
         raise InputError("this run does not learn. Change its start instead, as in weights=1,2.")
-    edit = {"epoch": epoch + 1, "step": step + 1, "parameter": parameter, "value": exact(value)}
-    changes: dict[str, Any] = {"edits": (*training.edits, edit)}
+    named = {layout.name(layout.place(name)): exact(value) for name, value in values.items()}
+    edits = (
+        {"epoch": epoch + 1, "step": step + 1, "parameter": n, "value": v} for n, v in named.items()
+    )
+    changes: dict[str, Any] = {"edits": (*training.edits, *edits)}
     if epoch >= training.epochs:  # an edit at the very end needs epochs to train on in
         changes["epochs"] = epoch + min(training.epochs, 100)
     return change(machine.scenario, changes)

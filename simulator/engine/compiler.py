@@ -2,13 +2,11 @@
 
 import hashlib
 import inspect
-from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numba
-import numpy as np
 from numba.core.event import Listener, install_listener
 from numba.extending import overload, register_jitable
 
@@ -75,28 +73,18 @@ class _Announcer(Listener):  # type: ignore[misc]
         pass
 
 
-def _compiled(function: Callable[..., Any]) -> Callable[..., Any]:
-    try:
-        dispatcher = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
-    except RuntimeError:  # neither the install nor the user's cache folder can be written
-        dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
-    seen: set[np.dtype[Any]] = set()
-
-    def call(state: Array, course: loop.Course, *arguments: Any) -> Any:
-        if course.inputs.dtype in seen:
-            return dispatcher(state, course, *arguments)
-        with install_listener("numba:compile", _Announcer()):
-            result = dispatcher(state, course, *arguments)
-        seen.add(course.inputs.dtype)
-        return result
-
-    return call
+def announcing() -> Any:
+    """Return a context in which any compiling is reported as progress."""
+    return install_listener("numba:compile", _Announcer())
 
 
 @cache
-def compiled_loops(visit: loop.Visit) -> tuple[Callable[..., Any], Callable[..., Any]]:
+def compiled_loop(name: str, visit: loop.Visit) -> Any:
     # numba notices a change only in the file of the outermost function, so name all the sources.
     files = [__file__, *(str(module.__file__) for module in _MODULES)]
     sources = b"".join(Path(file).read_bytes() for file in files)
-    train, judge = loop.loops(visit, hashlib.sha256(sources).digest()[:6].hex())
-    return _compiled(train), _compiled(judge)
+    function = loop.loops(visit, hashlib.sha256(sources).digest()[:6].hex())[name]
+    try:
+        return numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
+    except RuntimeError:  # neither the install nor the user's cache folder can be written
+        return numba.njit(nogil=True, **_OPTIONS)(function)

@@ -32,7 +32,7 @@ class Log(NamedTuple):
     ends: Array  # for each epoch that ends: the parameters then
 
 
-def loops(visit: Visit, version: object = None) -> tuple[Callable[..., Any], Callable[..., Any]]:
+def loops(visit: Visit, version: object = None) -> dict[str, Callable[..., Any]]:
     """Return `train` and `judge` for one kind of model. `version` keys numba's disk cache."""
 
     def train(
@@ -81,7 +81,7 @@ def loops(visit: Visit, version: object = None) -> tuple[Callable[..., Any], Cal
             scores[s, 0] = wrong
             scores[s, 1] = loss
 
-    return train, judge
+    return {"train": train, "judge": judge}
 
 
 def arrange(course: Course, epoch: int) -> None:

@@ -1,13 +1,10 @@
 """A scenario made ready to run: its model's state, its rows, and a way to step through them."""
 
-import sys
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cache
-from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -16,14 +13,13 @@ from simulator.basics import limits
 from simulator.basics.arrays import Array, frozen
 from simulator.basics.errors import InputError
 from simulator.basics.randomness import Purpose, permutation, stream
-from simulator.engine import loop
+from simulator.engine import dispatch, loop
 from simulator.engine.layout import Layout, Neuron
 from simulator.scenario.model import Scenario
 
 # Work is counted in multiply-adds. Interpreted, this many take about as long as loading numba.
 WORTH_COMPILING = 3_000_000
 _OVERHEAD_OF_A_VISIT = 12
-_loaded: set[tuple[loop.Visit, object]] = set()
 
 
 @dataclass(frozen=True)
@@ -164,7 +160,7 @@ class Machine(ABC):
             course = vars(self._per_thread).get("course") or self.course()
             self._per_thread.course = course
         exact_sums = not rough and max(watch or (), default=0) >= self.layout.parameters
-        (train, _), state, course = self._ready(state, course, count, count, exact_sums)
+        train, state, course = self._ready("train", state, course, count, count, exact_sums)
         length, logged = len(course.rows), 0 if watch is None else count
         first_epoch = first // length
         ended = (first + count) // length - first_epoch if ends else 0
@@ -185,8 +181,10 @@ class Machine(ABC):
         if len(rows) and len(snapshots):
             extremes = self.with_parameters(np.abs(snapshots).max(axis=0))
             visits, several = len(snapshots) * len(rows), not self.layout.is_single
-            (_, judge), state, course = self._ready(extremes, self.course(rows), 0, visits, several)
-            classes = self.dataset.targets if self.dataset.classes else course.targets[:, 0]
+            judge, state, course = self._ready(
+                "judge", extremes, self.course(rows), 0, visits, several
+            )
+            classes = self.dataset.targets if self.dataset.classes else np.zeros(len(self.inputs))
             settings = self.settings._replace(learns=False)
             snapshots = np.array(snapshots, state.dtype, order="C")
             judge(state, course, settings, snapshots, frozen(classes.astype(np.int64)), scores)
@@ -217,33 +215,33 @@ class Machine(ABC):
         if visits * self.visit_cost > WORTH_COMPILING:
             self.spent += WORTH_COMPILING
 
-    def is_compiled(self, state: Array, visits: int) -> bool:
-        return self._compiled_type(state, visits, 0, False) is not None
+    def is_compiled(self, state: Array, visits: int = 0) -> bool:
+        return self._will_compile("train", self.native_type(state, 0, False), visits)
 
-    def _compiled_type(self, state: Array, learning: int, visits: int, exact_sums: bool) -> Any:
-        native = self.native_type(state, learning, exact_sums)
+    def _will_compile(self, name: str, native: Any, visits: int) -> bool:
         pays = self.spent + visits * self.visit_cost >= WORTH_COMPILING
-        return native if (pays or (self.visit, native) in _loaded) and _has_numba() else None
+        return native is not None and dispatch.is_available(name, self.visit, native, pays=pays)
 
     def _ready(
-        self, state: Array, course: loop.Course, learning: int, visits: int, exact_sums: bool
-    ) -> tuple[tuple[Callable[..., Any], Callable[..., Any]], Array, loop.Course]:
-        """Return the loops to call, with a copy of the state and the course in their types."""
-        native = self._compiled_type(state, learning, visits, exact_sums)
-        if native is None:
+        self,
+        name: str,
+        state: Array,
+        course: loop.Course,
+        learning: int,
+        visits: int,
+        exact_sums: bool,
+    ) -> tuple[Callable[..., Any], Array, loop.Course]:
+        """Return the loop to call, with a copy of the state and the course in its types."""
+        native = self.native_type(state, learning, exact_sums)
+        if not self._will_compile(name, native, visits):
             self.spent += visits * self.visit_cost
-            rows: Any = _PlainRows(course.inputs), _PlainRows(course.targets)
-            plain = course._replace(inputs=rows[0], targets=rows[1])
-            return loop.loops(self.visit), state.astype(object), plain
-        from simulator.engine.compiler import compiled_loops
-
-        _loaded.add((self.visit, native))
+            return loop.loops(self.visit)[name], state.astype(object), dispatch.plain(course)
         if course.inputs.dtype != native:
             if native not in self._inputs_as:
                 self._inputs_as[native] = frozen(course.inputs.astype(native))
             course = course._replace(inputs=self._inputs_as[native])
         state_type = np.float64 if native == np.float64 else np.int64
-        return compiled_loops(self.visit), state.astype(state_type), course
+        return dispatch.compiled(name, self.visit, native), state.astype(state_type), course
 
     def _order(self) -> Array:
         training, train = self.scenario.training, self.dataset.train
@@ -273,20 +271,3 @@ class Machine(ABC):
             visit = (edit.epoch - 1) * len(self.rows) + edit.step - 1
             edits.setdefault(visit, []).append((self.layout.place(edit.parameter), edit.value))
         return dict(sorted(edits.items()))
-
-
-class _PlainRows:
-    """An array whose rows come out as Python numbers, which neither wrap nor warn."""
-
-    def __init__(self, array: Array) -> None:
-        self.array = array
-
-    def __getitem__(self, row: int) -> Any:
-        return self.array[row : row + 1].tolist()[0]
-
-
-@cache
-def _has_numba() -> bool:
-    return sys.modules.get("numba") is not None or (
-        "numba" not in sys.modules and find_spec("numba") is not None
-    )

@@ -59,10 +59,10 @@ def _line(settings: Generate) -> Points:
 
 
 def _blobs(settings: Generate) -> Points:
-    """Two discs of radius 1 on the diagonal, whose edges are two margins apart."""
+    """Two discs of radius 1 on the diagonal through (3, 3), with two margins between them."""
     classes = np.arange(settings.rows) % 2
     x, y = _polar(np.sqrt(_uniform(settings, 0)), _uniform(settings, 1))
-    centre = (2 * classes - 1) * (1 + float(settings.margin)) / np.sqrt(2)
+    centre = 3 + (2 * classes - 1) * (1 + float(settings.margin)) / np.sqrt(2)
     return x + centre, y + centre, classes
 
 

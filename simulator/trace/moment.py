@@ -1,6 +1,6 @@
 """What is known just after one event. Everything on a screen is drawn from this."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 from typing import TypeVar
@@ -65,6 +65,13 @@ class Moment:
     @cached_property
     def values(self) -> tuple[Decimal, ...]:
         return self.machine.values(self.parameters)
+
+    def just_before(self) -> "Moment":
+        """Return the same visit with this event still to come."""
+        earlier = self.seen[-2] if len(self.seen) > 1 else None
+        return replace(
+            self, number=self.number - 1, event=None if isinstance(earlier, Edit) else earlier
+        )
 
     def latest(self, kind: type[E], neuron: Neuron | None = None) -> E | None:
         """Return the last event of a kind that this visit has reached, perhaps for one neuron."""

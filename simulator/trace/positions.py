@@ -28,6 +28,8 @@ def number_at(trace: Trace, position: str) -> int:
     """Return the number of the event that a position names."""
     text = re.sub(r"(?<=[0-9]),(?=[0-9]{3})", "", plain(position).casefold())
     text = " ".join(text.replace(",", " ").replace("=", " ").split())
+    if text in ("end", "stop") and not trace.is_complete:
+        raise NotReachedError("the run is still being recorded. Try again in a moment.")
     if text in ("start", "end", "stop"):
         return trace.start if text == "start" else trace.end
     if event := re.fullmatch(rf"(?:event ?)?{_NUMBER}", text):

@@ -18,6 +18,7 @@ from simulator.trace.network_scribe import NetworkScribe
 from simulator.trace.perceptron_scribe import PerceptronScribe
 from simulator.trace.scribe import Scribe
 
+_EVENTS_KEPT = 20_000
 _VALUES_AT_ONCE = 8_000  # few enough that their records stay in the processor's cache
 
 
@@ -52,7 +53,8 @@ class Replay:
     def __init__(self, recording: Recording) -> None:
         self.recording = recording
         self.machine = recording.machine
-        self.visit = lru_cache(maxsize=8)(self._visit)
+        events = self.machine.events_per_visit + self.machine.layout.parameters
+        self.visit = lru_cache(maxsize=min(2 + _EVENTS_KEPT // events, 64))(self._visit)
         self._block = lru_cache(maxsize=2)(self._block_events)
         self._latest: Visit | None = None
 
