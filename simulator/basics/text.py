@@ -21,6 +21,10 @@ def shorten(text: str, width: int = 40) -> str:
     return text if len(text) <= width else text[: max(width - 1, 0)] + "…"
 
 
+def file_stem(name: str) -> str:
+    return "-".join(re.findall(r"\w+", name))[:60] or "unnamed"
+
+
 def counted(count: int, noun: str, plural: str = "") -> str:
     """Return '1 row' or '1,200 rows'."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

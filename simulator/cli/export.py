@@ -43,7 +43,7 @@ def export(
         only_epochs,
     )
     options.tell_reading(trace.scenario)
-    if warning := size_warning(trace, name):
+    if warning := size_warning(trace, name, "use --only-epochs, as in --only-epochs 1-3"):
         note(warning)
     if output:
         write_whole(output, export_chunks(trace, name), force=force)

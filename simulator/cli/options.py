@@ -1,11 +1,10 @@
 """The arguments and options that several commands share."""
 
-import re
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from simulator.basics.errors import InputError, blaming
+from simulator.basics.errors import blaming
 from simulator.cli.console import note
 
 if TYPE_CHECKING:
@@ -76,16 +75,8 @@ def changes(
 
 def excerpt(trace: "Trace", epochs: str | None) -> "Trace":
     """Apply --only-epochs."""
-    if epochs is None:
-        return trace
-    found = re.fullmatch(r"\s*([0-9]{1,9})\s*(?:([-–:]|\.\.)\s*([0-9]{1,9})?)?\s*", epochs)
-    first, last = (
-        (int(found[1]), int(found[3] or (10**9 if found[2] else found[1]))) if found else (0, 0)
-    )
     with blaming("--only-epochs"):
-        if not 1 <= first <= last:
-            raise InputError("give one epoch or a range, counted from 1, such as 2 or 1-3.")
-        return trace.only_epochs(first, last)
+        return trace if epochs is None else trace.epochs_named(epochs)
 
 
 def tell_reading(scenario: "Scenario") -> None:

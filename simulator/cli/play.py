@@ -41,10 +41,11 @@ def play(
     with blaming("--at"):
         number = number_at(trace, at) if at is not None else None
     _require_terminal(f"perceptron run {source}")
-    from simulator.tui.app import Opening, PerceptronApp
+    from simulator.tui.app import PerceptronApp
+    from simulator.tui.stepper import Opening
 
     name = None if changes else lesson_file(source)
-    PerceptronApp(Opening(trace, number, practice, name and name.stem)).run_unwatched()
+    PerceptronApp(Opening(trace, number, practice, name.stem if name else None)).run_unwatched()
 
 
 def open_picker(folder: Path | None) -> None:

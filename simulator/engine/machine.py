@@ -218,6 +218,9 @@ class Machine(ABC):
     def is_compiled(self, state: Array, visits: int = 0) -> bool:
         return self._will_compile("train", self.native_type(state, 0, False), visits)
 
+    def responds_compiled(self, parameters: Array) -> bool:
+        return self._will_compile("train", self.native_type(parameters, 0, True), 0)
+
     def _will_compile(self, name: str, native: Any, visits: int) -> bool:
         pays = self.spent + visits * self.visit_cost >= WORTH_COMPILING
         return native is not None and dispatch.is_available(name, self.visit, native, pays=pays)

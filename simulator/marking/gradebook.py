@@ -10,7 +10,7 @@ from pathlib import Path
 
 from simulator.basics import progress
 from simulator.basics.errors import InputError
-from simulator.basics.text import counted, listed, one_line
+from simulator.basics.text import counted, file_stem, listed, one_line
 from simulator.marking.feedback import feedback
 from simulator.marking.marker import Marks, mark
 from simulator.marking.work import read_work_sheet
@@ -146,7 +146,3 @@ def class_files(entries: Sequence[Entry]) -> dict[str, str]:
                 "\n".join(text) + "\n"
             )
     return files | {"gradebook.csv": "\ufeff" + "".join(csv_text(lines))}
-
-
-def file_stem(name: str) -> str:
-    return "-".join(re.findall(r"\w+", name))[:60] or "unnamed"

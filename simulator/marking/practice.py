@@ -99,14 +99,14 @@ class Attempt:
     def __init__(self, question: Question) -> None:
         self.question = question
         self.wrong = 0
-        self.is_over = False
+        self.is_over = self.is_right = False
 
     def answer(self, text: str) -> str:
         typed = typed_number(text.replace(",", "."))
         if typed is None:
             return "Type a number, such as -0.25."
         if self.question.is_answered_by(typed):
-            self.is_over = True
+            self.is_over = self.is_right = True
             return "Right."
         self.wrong += 1
         if self.wrong == 1:

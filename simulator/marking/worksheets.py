@@ -7,8 +7,7 @@ from simulator.basics import limits
 from simulator.basics.errors import InputError, blaming
 from simulator.basics.files import check_readable
 from simulator.basics.numerals import is_numeral
-from simulator.basics.text import one_line
-from simulator.marking.gradebook import file_stem
+from simulator.basics.text import file_stem, one_line
 from simulator.marking.work import is_given
 from simulator.scenario.writing import toml_text
 from simulator.tables.cells import Text, read_cells

@@ -1,9 +1,11 @@
 """The trace: a run, or a stretch of one, as an immutable sequence of events."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import overload
 
+from simulator.basics import limits
 from simulator.basics.arrays import Array
 from simulator.basics.errors import InputError
 from simulator.engine.machine import Machine
@@ -143,6 +145,15 @@ class Trace(Sequence[Event]):
             held = f"{self.at(self.start + 1).epoch:,} to {self.at(self.end).epoch:,}"
             raise InputError(f"the trace has no epoch {first:,}. Choose from {held}.")
         return excerpt
+
+    def epochs_named(self, text: str) -> "Trace":
+        """Return the events of the epochs that "2", "1-3" or "5-" names."""
+        found = re.fullmatch(r"\s*([0-9]{1,9})\s*(?:([-–:]|\.\.)\s*([0-9]{1,9})?)?\s*", text)
+        if found:
+            first, last = int(found[1]), int(found[3] or (limits.EPOCHS if found[2] else found[1]))
+            if 1 <= first <= last:
+                return self.only_epochs(first, last)
+        raise InputError("give one epoch or a range, counted from 1, such as 2 or 1-3.")
 
     def records(self) -> Iterator[list[Record]]:
         """Yield the events as their file holds them, many at a time."""

@@ -49,7 +49,7 @@ def export_chunks(trace: Trace, name: str) -> Iterator[bytes]:
     return (text.encode() for text in texts)
 
 
-def size_warning(trace: Trace, name: str) -> str | None:
+def size_warning(trace: Trace, name: str, way_out: str) -> str | None:
     """Say how large an enormous export would be. Refuse one that could not be opened again."""
     if len(trace) * len(trace.machine.dataset.features) < ENORMOUS / 1000:
         return None
@@ -65,7 +65,7 @@ def size_warning(trace: Trace, name: str) -> str | None:
     if size < ENORMOUS:
         return None
     text = f"This export has {len(trace):,} events and will be about {size / 1e6:,.0f} MB."
-    mend = "For a part of it, use --only-epochs, as in --only-epochs 1-3."
+    mend = f"For a part of it, {way_out}."
     if size > limits.TRACE_BYTES:
         raise InputError(f"{text} The limit is {limits.TRACE_BYTES / 1e6:,.0f} MB. {mend}")
     return f"{text} {mend}"

@@ -1,0 +1,104 @@
+"""The widget behind every panel. It draws only when painted, so a held key builds no backlog."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from rich.cells import cell_len
+from rich.segment import Segment
+from textual import events
+from textual.geometry import Region
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from simulator.tui.palette import DARK, Palette
+from simulator.tui.picture import Line, Picture, Target, cut
+
+Drawing = Callable[[int, int], Picture]
+_SMALLEST = 12, 3
+
+
+class Panel(Widget):
+    DEFAULT_CSS = "Panel { position: absolute; }"
+    ALLOW_SELECT = False
+
+    @dataclass
+    class Clicked(Message):
+        target: Target
+        secondary: bool
+
+    def __init__(self, name: str, *, framed: bool = True) -> None:
+        super().__init__(id=name)
+        self.inset = (2, 1) if framed else (0, 0)
+        self.picture = Picture([])
+        self._drawing: Drawing = lambda width, height: Picture([])
+        self._palette = DARK
+        self._strips: list[Strip] | None = None
+        self.placed: Region | None = None
+        self._drawn_for = (0, 0)
+
+    def place(self, region: Region | None) -> None:
+        self.display = region is not None
+        if region and region != self.placed:
+            self.placed = region
+            self.styles.offset = region.offset
+            self.styles.width, self.styles.height = region.size
+
+    @property
+    def room(self) -> tuple[int, int]:
+        """The size that a picture has inside the frame."""
+        width, height = (self.placed or self.region).size
+        return width - 2 * self.inset[0], height - 2 * self.inset[1]
+
+    def show(self, drawing: Drawing, palette: Palette) -> None:
+        self._drawing, self._palette, self._strips = drawing, palette, None
+        self.refresh()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        if self._strips is None or self._drawn_for != self.size:
+            self._strips, self._drawn_for = self._draw(*self.size), self.size
+        strips = self._strips[crop.y : crop.bottom]
+        for line_filter in self.get_line_filters():  # which is how NO_COLOR takes effect
+            strips = [
+                strip.apply_filter(line_filter, self.background_colors[1]) for strip in strips
+            ]
+        return [strip.crop(crop.x, crop.right) for strip in strips]
+
+    def _draw(self, width: int, height: int) -> list[Strip]:
+        plain, faint = self._palette.style(), self._palette.style(self._palette.faint)
+        across, down = width - 2 * self.inset[0], height - 2 * self.inset[1]
+        if any(self.inset) and (width < _SMALLEST[0] or height < _SMALLEST[1]):
+            return [Strip.blank(width, plain)] * height
+        self.picture = self._drawing(across, down)
+        lines = [*self.picture.lines[:down], *[[]] * (down - len(self.picture.lines))]
+        lines = [
+            Segment.adjust_line_length(
+                [s if s.style else s._replace(style=plain) for s in line], across, plain
+            )
+            for line in lines
+        ]
+        if any(self.inset):
+            lines = [
+                self._edge("╭╮", self.picture.title, width, self._palette.text),
+                *([Segment("│ ", faint), *line, Segment(" │", faint)] for line in lines),
+                self._edge("╰╯", self.picture.caption, width, self._palette.dim),
+            ]
+        return [Strip(line, width) for line in lines]
+
+    def _edge(self, corners: str, text: str, width: int, colour: str) -> Line:
+        faint, is_top = self._palette.style(self._palette.faint), corners == "╭╮"
+        label = f" {cut(text, width - 5)} " if text else ""
+        rule = "─" * (width - 3 - cell_len(label))
+        before, after = ("─", rule) if is_top else (rule, "─")
+        words = Segment(label, self._palette.style(colour, bold=is_top))
+        return [Segment(corners[0] + before, faint), words, Segment(after + corners[1], faint)]
+
+    def on_click(self, event: events.Click) -> None:
+        target = self.picture.target(event.x - self.inset[0], event.y - self.inset[1])
+        if target is not None:
+            self.post_message(self.Clicked(target, event.button == 3 or event.shift or event.ctrl))
+
+    def waiting(self) -> None:
+        """Keep the last picture while a slow one is drawn elsewhere."""
+        stale = replace(self.picture, caption="drawing…")
+        self.show(lambda width, height: stale, self._palette)

@@ -1,0 +1,117 @@
+"""The rows in this epoch's order, with the outputs that they have had in it so far."""
+
+from decimal import Decimal
+
+from rich.cells import cell_len
+from rich.segment import Segment
+
+from simulator.analysis.lookback import Glance
+from simulator.basics.numerals import fitted, shown
+from simulator.trace.events import Decision, EpochEnd, Error, Prediction
+from simulator.tui.palette import shape_of
+from simulator.tui.picture import Line, Picture, Target, cut, first_that_fits, right, window
+from simulator.tui.scene import Scene
+
+_MOST_COLUMNS = 12
+
+
+def rows(scene: Scene, width: int, height: int) -> Picture:
+    moment, machine, palette = scene.moment, scene.machine, scene.palette
+    length, recorded = len(machine.rows), scene.trace.recording.visits
+    current = min(moment.visits_done, max(recorded - 1, 0))
+    first = current - current % length
+    count = min(length, recorded - first)
+    visits = [first + step for step in window(count, current - first, height - 1)]
+    glances = [scene.study.lookback.glance(visit) for visit in visits]
+
+    results = [_result(scene, visit, glance) for visit, glance in zip(visits, glances, strict=True)]
+    numbers = ["#", *(str(glance.row + 1) for glance in glances)]
+    targets = ["t", *(_target(scene, glance.row) for glance in glances)]
+    outputs = ["y", *(output for output, _ in results)]
+    ends = [len(str(len(machine.inputs))), max(map(cell_len, targets)), _output_width(scene)]
+    inputs = _input_columns(scene, [g.row for g in glances], width - sum(ends) - 6)
+    columns = [(numbers, ends[0]), *inputs, (targets, ends[1]), (outputs, ends[2])]
+    gap = " " * (1 + (sum(size + 2 for _, size in columns) + 2 <= width))
+
+    lines: list[Line] = []
+    for index in range(len(visits) + 1):
+        text = gap.join(right(cells[index], size) for cells, size in columns)
+        if not index:
+            lines.append([Segment(f"  {text}", palette.style(palette.dim))])
+            continue
+        is_current = visits[index - 1] == moment.visits_done and moment.row is not None
+        paper, verdict = palette.bar if is_current else palette.paper, results[index - 1][1]
+        lines.append(
+            [
+                Segment("▶ " if is_current else "  ", palette.style(palette.accent, paper)),
+                Segment(text, palette.style(palette.text, paper, bold=is_current)),
+                Segment(
+                    f" {verdict}".ljust(width),
+                    palette.style(palette.good if verdict == "✓" else palette.bad, paper),
+                ),
+            ]
+        )
+
+    def clicked(_x: int, y: int) -> Target:
+        return scene.trace.replay.first_event(visits[y - 1]) if 0 < y <= len(visits) else None
+
+    title = "Rows" + (f" {current - first + 1:,} of {length:,}" if len(visits) < length else "")
+    return Picture(
+        lines, title, first_that_fits(width - 2, "t target · y output", "t target"), clicked
+    )
+
+
+def _input_columns(scene: Scene, rows: list[int], room: int) -> list[tuple[list[str], int]]:
+    """Return as many of the user's own columns as fit, with their names if there is room."""
+    dataset = scene.machine.dataset
+    columns = []
+    for heading, column in zip(
+        dataset.headings, dataset.table.columns[:_MOST_COLUMNS], strict=False
+    ):
+        cells = [
+            fitted(cell, 7) if isinstance(cell := column[row], Decimal) else cut(str(cell), 10)
+            for row in rows
+        ]
+        columns.append(([heading, *cells], max([2, *map(cell_len, cells)])))
+    total = len(dataset.headings)
+    while columns and sum(size + 1 for _, size in columns) + 2 * (len(columns) < total) > room:
+        columns.pop()
+    spare = room - sum(size + 1 for _, size in columns) - 2 * (len(columns) < total)
+    for index, (cells, size) in enumerate(columns):
+        grown = max(min(cell_len(cells[0]) - size, spare // (len(columns) - index)), 0)
+        columns[index], spare = (cells, size + grown), spare - grown
+        if size + grown < min(cell_len(cells[0]), 5) and total == len(dataset.features):
+            cells[0] = f"x{index + 1}"
+    return columns + [(["…"] * (len(rows) + 1), 1)] * (len(columns) < total)
+
+
+def _target(scene: Scene, row: int) -> str:
+    machine = scene.machine
+    if len(machine.layout.outputs) > 1 and machine.dataset.classes:
+        return shape_of(int(machine.dataset.targets[row]))
+    return shown(machine.targets_of(machine.layout.outputs[0], [row]).item(), 4)  # type: ignore[arg-type]
+
+
+def _output_width(scene: Scene) -> int:
+    machine = scene.machine
+    if len(machine.layout.outputs) > 1 and machine.dataset.classes:
+        return 1
+    return 5 if machine.scenario.is_network else len(str(machine.scenario.labels[0]))
+
+
+def _result(scene: Scene, visit: int, glance: Glance) -> tuple[str, str]:
+    """Return a visit's output and its tick or cross, each only once it has been reached."""
+    moment, machine = scene.moment, scene.machine
+    by_class = len(machine.layout.outputs) > 1 and bool(machine.dataset.classes)
+    past = (
+        scene.trace.visits.start <= visit < moment.visits_done + isinstance(moment.event, EpochEnd)
+    )
+    now = visit == moment.visits_done
+    reached = {type(event) for event in moment.seen} if now else set()
+    if not past and (Decision if by_class else Prediction) not in reached:
+        return "", ""
+    output = shape_of(glance.guess) if by_class else shown(glance.output, 2)
+    if machine.scenario.is_network and not by_class and abs(glance.output) < 100:
+        output = f"{glance.output:.2f}"
+    judged = past or reached & {Error, Decision}
+    return output, ("✗" if glance.is_mistake else "✓") if judged and machine.dataset.classes else ""

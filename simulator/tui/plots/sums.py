@@ -1,0 +1,74 @@
+"""Every row's sum against the threshold, which tells the truth in any number of dimensions."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from simulator.analysis.history import as_floats
+from simulator.basics.arrays import Array
+from simulator.basics.numerals import shown
+from simulator.basics.randomness import draw
+from simulator.engine.machine import Response
+from simulator.tui.chart import Axis, Chart, drawable
+from simulator.tui.picture import Picture, first_that_fits
+from simulator.tui.plots import points
+from simulator.tui.scene import Scene
+
+
+def sums(scene: Scene, width: int, height: int) -> Picture:
+    machine, rows, palette = scene.machine, scene.study.space.rows, scene.palette
+    if not machine.dataset.classes:
+        return _against_targets(scene, width, height)
+    level = float(machine.scenario.model.threshold) * machine.layout.is_single
+    xs, ys = _positions(scene, points.response(scene), rows)
+    reach = float(np.abs(xs - level).max()) or 1.0
+    lanes = Axis(-0.5, len(machine.dataset.classes) - 0.5, list(enumerate(machine.dataset.classes)))
+    chart = Chart(
+        width, height - 1, Axis.around(np.array([level - reach, level + reach])), lanes, palette
+    )
+    middle = int(chart.cells(np.array(level), np.array(0))[1])
+    chart.canvas.shade(np.s_[:, middle + 1 :], palette.tint(palette.of_class(1)))
+    chart.canvas.put(np.s_[:, middle], "│", palette.text)
+    points.draw_rows(chart, scene, xs, ys)
+    if scene.moment.row is not None:
+        row = np.array([scene.moment.row])
+        x, y = _positions(scene, machine.respond(scene.moment.parameters, machine.course(row)), row)
+        points.mark_row(chart, scene, scene.moment.row, x[0], y[0])
+    if len(machine.layout.outputs) > 1:
+        title = first_that_fits(
+            width - 3, "Sums: true class's z minus the best other", "Lead of the true class"
+        )
+        caption = "right of 0 is right"
+    else:
+        title, caption = "Sums: each row's z now", f"fires right of {shown(level, 6)}"
+        caption = "" if machine.scenario.is_network else caption
+    return Picture([*chart.lines(), points.legend(scene, width, ("_", "wrong"))], title, caption)
+
+
+def _positions(scene: Scene, response: Response, rows: Array) -> tuple[Array, Array]:
+    machine, labels = scene.machine, scene.machine.dataset.targets[rows]
+    outputs = machine.layout.outputs
+    z = drawable(
+        as_floats(machine, response.sums[:, outputs[0].index :], machine.slot(outputs[0], "z") or 0)
+    )
+    if len(outputs) > 1:
+        own = np.arange(len(outputs)) == labels[:, None]
+        z = z[own][:, None] - np.where(own, -np.inf, z).max(axis=1, keepdims=True)
+    spread = (
+        draw(0, rows.astype(np.int64)) / 2**32 - 0.5
+    )  # so that equal sums do not hide each other
+    return z[:, 0], labels + 0.8 * spread
+
+
+def _against_targets(scene: Scene, width: int, height: int) -> Picture:
+    machine, rows = scene.machine, scene.study.space.rows
+    outputs = drawable(
+        points.response(scene).outputs[:, machine.layout.outputs[0].index :].astype(float)
+    )
+    targets = machine.dataset.targets[rows]
+    axis = Axis.around(np.concatenate([outputs, targets]), 0.15)
+    chart = Chart(width, height, axis, replace(axis), scene.palette)
+    diagonal = np.array([axis.low, axis.high])
+    chart.path(diagonal, diagonal, scene.palette.dim, dashed=True)
+    points.draw_rows(chart, scene, targets.ravel(), outputs.ravel())
+    return Picture(chart.lines(), "target →  output ↑", "right on the diagonal")

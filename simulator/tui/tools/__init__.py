@@ -1,0 +1,1 @@
+"""What the keys do. Each function takes the stepper, and `actions` gives it its key."""
