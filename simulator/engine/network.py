@@ -14,25 +14,27 @@ from simulator.engine.losses import loss_of, output_factors
 
 def visit(state: Array, inputs: Array, targets: Array, net: "Net", last_of_epoch: bool) -> int:
     """Show one row to the network. Return 1 if that ended a batch and changed the parameters."""
-    forward(state, inputs, net)
+    for i in range(len(inputs)):
+        state[net.x + i] = inputs[i]
+    forward(state, net)
     first, end = net.neuron_at[-2], net.neuron_at[-1]
     sums, outputs = state[net.z + first : net.z + end], state[net.a + first : net.a + end]
     state[net.loss] = loss_of(net.loss_kind, net.output, sums, outputs, targets)
     state[net.guess] = largest_of(sums) if len(sums) > 1 else int(outputs[0] > net.midpoint)
     if not net.learns:
         return 0
-    backward(state, inputs, targets, net)
+    backward(state, targets, net)
     if state[net.batch_rows] < net.batch_size and not last_of_epoch:
         return 0
     descend(state, net)
     return 1
 
 
-def forward(state: Array, inputs: Array, net: "Net") -> None:
+def forward(state: Array, net: "Net") -> None:
     """Layer by layer: z = w·x + b, then a = f(z)."""
     layers = len(net.neuron_at) - 1
     for layer in range(layers):
-        x = layer_inputs(state, inputs, layer, net)
+        x = state[layer_inputs(layer, net)]
         first, end = net.neuron_at[layer], net.neuron_at[layer + 1]
         kind = net.output if layer == layers - 1 else net.activation
         for n in range(first, end):
@@ -46,7 +48,7 @@ def forward(state: Array, inputs: Array, net: "Net") -> None:
             softmax(state[net.z + first : net.z + end], state[net.a + first : net.a + end])
 
 
-def backward(state: Array, inputs: Array, targets: Array, net: "Net") -> None:
+def backward(state: Array, targets: Array, net: "Net") -> None:
     """From the last layer back: each neuron's delta, ∂loss/∂z, then its gradients, delta × x."""
     if state[net.batch_ended]:
         gradients = state[net.gradient : net.gradient + net.parameter_at[-1]]
@@ -55,7 +57,7 @@ def backward(state: Array, inputs: Array, targets: Array, net: "Net") -> None:
         state[net.batch_rows] = state[net.batch_ended] = 0.0
     state[net.batch_rows] += 1
     for layer in range(len(net.neuron_at) - 2, -1, -1):
-        x = layer_inputs(state, inputs, layer, net)
+        x = state[layer_inputs(layer, net)]
         for n in range(net.neuron_at[layer], net.neuron_at[layer + 1]):
             upstream, own_slope = delta_factors(state, targets, layer, n, net)
             delta = state[net.delta + n] = upstream * own_slope
@@ -106,11 +108,11 @@ def descend(state: Array, net: "Net") -> None:
             state[p] += optimizers.adam_change(net.rate, mean, square)
 
 
-def layer_inputs(state: Array, inputs: Array, layer: int, net: "Net") -> Array:
+def layer_inputs(layer: int, net: "Net") -> slice:
     """The row itself for the first layer, and the outputs of the one before for any other."""
     if layer == 0:
-        return inputs
-    return state[net.a + net.neuron_at[layer - 1] : net.a + net.neuron_at[layer]]
+        return slice(net.x, net.z)
+    return slice(net.a + net.neuron_at[layer - 1], net.a + net.neuron_at[layer])
 
 
 class Net(NamedTuple):
@@ -135,6 +137,7 @@ class Net(NamedTuple):
     decay: int  # Adam's β1^t and β2^t
     batch_rows: int
     batch_ended: int
+    x: int  # the row
     z: int  # a number for each neuron, like a and delta
     a: int
     delta: int

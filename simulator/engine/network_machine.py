@@ -50,7 +50,7 @@ class NetworkMachine(Machine):
         count, neurons = layout.parameters, len(layout.neurons)
         optimizer = OPTIMIZERS.index(training.optimizer)
         memories = (count * (training.optimizer != "sgd"), count * (training.optimizer == "adam"))
-        lengths = (count, count, *memories, 2, 1, 1, neurons, neurons, neurons, 1)
+        lengths = (count, count, *memories, 2, 1, 1, layout.sizes[0], neurons, neurons, neurons, 1)
         return network.Net(
             frozen(np.cumsum([0, *layout.sizes[1:]], dtype=np.int64)),
             frozen(np.array([*(neuron.first for neuron in layout.neurons), count], np.int64)),

@@ -60,12 +60,10 @@ class NetworkScribe(Scribe):
         self, wheres: list[Record], before: Values, after: Values, targets: Any
     ) -> Iterator[Record]:
         net, layout = self.machine.settings, self.machine.layout
-        row = self.machine.inputs[wheres[0]["row"] - 1].tolist()
-        during: Any = (
-            before[: net.gradient] + after[net.gradient :]
-        )  # the weights had not moved yet
+        # The weights had not moved yet when the deltas were found.
+        during: Any = before[: net.gradient] + after[net.gradient :]
         for layer in reversed(range(len(layout.layers))):
-            inputs = [*network.layer_inputs(during, row, layer, net), 1.0]
+            inputs = [*during[network.layer_inputs(layer, net)], 1.0]
             input_texts = list(map(text, inputs))
             for neuron in layout.layers[layer]:
                 where, delta = wheres[neuron.index], after[net.delta + neuron.index]

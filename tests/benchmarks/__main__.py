@@ -1,0 +1,24 @@
+"""Run every group of benchmarks, or those named: python -m tests.benchmarks perceptrons"""
+
+import sys
+
+from tests.benchmarks import commands, recording, screens, traces
+
+GROUPS = [
+    recording.perceptrons,
+    recording.networks,
+    commands.processes,
+    commands.tables,
+    commands.marking,
+    traces.jumps,
+    traces.files,
+    traces.searches,
+    screens.first_frames,
+    screens.keys,
+]
+
+print("| Job | Time | Beside | Its time | Ratio | Target |\n|---|---:|---|---:|---|---|")
+for group in GROUPS:
+    if group.__name__ in (sys.argv[1:] or [group.__name__]):
+        for result in group():
+            print(result, flush=True)

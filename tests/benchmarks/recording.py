@@ -1,0 +1,108 @@
+"""`simulator.run` on a loaded scenario, beside scikit-learn's `fit` on the same rows and epochs."""
+
+import warnings
+from statistics import geometric_mean
+
+import numpy as np
+from sklearn.datasets import load_breast_cancer, load_digits
+from sklearn.linear_model import Perceptron
+from sklearn.neural_network import MLPClassifier
+
+import simulator
+from tests.benchmarks.timing import Result, best_of
+
+PEER = "`Perceptron.fit`"
+
+
+def _like_digits(rows, features, seed=0):
+    """Mostly dark pixels from 0 to 255, labelled by a noisy plane."""
+    random = np.random.default_rng(seed)
+    pixels = random.integers(0, 256, (rows, features)) * (random.random((rows, features)) < 0.2)
+    score = (pixels - pixels.mean(axis=0)) @ random.normal(size=features)
+    return pixels, (score + 0.3 * score.std() * random.normal(size=rows) > 0).astype(int)
+
+
+def _beside_perceptron(job, inputs, targets, epochs, at_least=2, repeats=5, **keys):
+    settings = {"convention": "scikit-learn", "epochs": epochs, "stop_early": False}
+    scenario = simulator.load(inputs=inputs, targets=targets, **settings, **keys)
+    floats = scenario.dataset.floats()
+    peer = Perceptron(shuffle=keys.get("order") == "shuffle", tol=None, max_iter=epochs)
+    times = best_of(
+        lambda: simulator.run(scenario), lambda: peer.fit(floats, targets), repeats=repeats
+    )
+    return Result(job, PEER, *times, at_least=at_least)
+
+
+def perceptrons():
+    line, cancer, digits = simulator.load("line").dataset, load_breast_cancer(), load_digits()
+    tables = [
+        ("500 x 2, 10,001 epochs", (line.inputs, line.targets, 10_001), {}),
+        ("569 x 30, 1,000 epochs", (cancer.data, cancer.target, 1_000), {"scale": "standard"}),
+        ("1,797 x 64, 300 epochs", (digits.data, digits.target % 2, 300), {}),
+        ("10,000 x 784, 5 epochs", (*_like_digits(10_000, 784), 5), {}),
+    ]
+    results = []
+    for name, table, keys in tables:
+        results.append(_beside_perceptron(f"Record {name}", *table, **keys))
+        yield results[-1]
+    means = (geometric_mean(getattr(r, side) for r in results) for side in ("ours", "peer"))
+    yield Result("Geometric mean of those four", PEER, *means, at_least=5)
+    for name, table, keys in tables:
+        yield _beside_perceptron(f"Shuffled, {name}", *table, order="shuffle", **keys)
+    yield _beside_perceptron("Ten classes, 1,797 x 64, 100 epochs", digits.data, digits.target, 100)
+    yield _beside_perceptron(
+        "Unscaled 569 x 30 (sums past 64 bits)", cancer.data, cancer.target, 1_000
+    )
+    yield _beside_perceptron(
+        "In floats, 569 x 30",
+        cancer.data,
+        cancer.target,
+        1_000,
+        None,
+        scale="standard",
+        arithmetic="float",
+    )
+    long = np.random.default_rng(0).normal(size=(569, 30))
+    texts = [[f"{x:.18e}" for x in row] for row in long]
+    yield _beside_perceptron(
+        "19-digit decimals, 569 x 30, 100 epochs", texts, cancer.target, 100, None, 2
+    )
+
+
+def networks():
+    cancer = load_breast_cancer()
+    for batch, epochs, at_least in ((1, 5, 50), (32, 100, 2)):
+        scenario = simulator.load(
+            inputs=cancer.data,
+            targets=cancer.target,
+            scale="standard",
+            kind="network",
+            hidden=[16],
+            loss="cross-entropy",
+            learning_rate=0.01,
+            batch_size=batch,
+            epochs=epochs,
+        )
+        floats = scenario.dataset.floats()
+        peer = MLPClassifier(
+            (16,),
+            "logistic",
+            solver="sgd",
+            alpha=0,
+            batch_size=batch,
+            learning_rate_init=0.01,
+            max_iter=epochs,
+            shuffle=False,
+            momentum=0,
+            n_iter_no_change=epochs,
+        )
+        with warnings.catch_warnings(action="ignore"):
+            times = best_of(
+                lambda: simulator.run(scenario), lambda: peer.fit(floats, cancer.target)
+            )
+        yield Result(
+            f"Record a 30-16-1 network, batch {batch}, {epochs} epochs",
+            "`MLPClassifier.fit`",
+            *times,
+            at_least=at_least,
+        )
