@@ -80,7 +80,7 @@ def _tried(trace: Trace, name: str, evidence: str, changes: dict[str, Any]) -> I
         return
     if recording.ending and recording.ending.reason == "converged":
         epochs = counted(len(recording.updates), "epoch")
-        yield Cause(name, f"{evidence} With the change below it converges in {epochs}.", changes)
+        yield Cause(name, f"{evidence} Mended, it converges in {epochs}.", changes)
 
 
 def _contradiction(machine: PerceptronMachine) -> Iterator[Cause]:

@@ -95,3 +95,9 @@ def fitted(number: Decimal, width: int) -> str:
             break
         text = "~" + shown(number, digits)
     return text
+
+
+def squeezed(number: Decimal, width: int) -> str:
+    """Return a number rounded to the decimals that fit, for a diagram that is known to round."""
+    forms = [shown(number), *(f"{number:.{decimals}f}" for decimals in range(4, -1, -1))]
+    return next((form for form in forms if len(form) <= width), f"{number:.0e}".replace("+", ""))

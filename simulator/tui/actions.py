@@ -75,9 +75,7 @@ GROUPS: dict[str, list[Action]] = {
         Action("read", "enter", "Read this moment in full", looks.read),
         Action("next_note", "n", "Next note of the lesson", partial(moving.to_note, 1)),
         Action("previous_note", "N", "Previous note", partial(moving.to_note, -1)),
-        Action(
-            "practice", "P", "Practice: ask me each value", lambda stepper: stepper.quiz.toggle()
-        ),
+        Action("practice", "P", "Practice: ask each value", lambda stepper: stepper.quiz.toggle()),
         Action("next_lesson", "L", "Next lesson", moving.to_next_lesson),
     ],
     "Search": [
@@ -85,16 +83,16 @@ GROUPS: dict[str, list[Action]] = {
         *_searches("update", "u"),
         *_searches("tie", "t"),
         Action("breakpoints", "b", "Breakpoints", debugging.edit_breakpoints),
-        Action("continue", "c", "Continue to a breakpoint", partial(debugging.search, None, 1)),
+        Action("continue", "c", "Continue to breakpoint", partial(debugging.search, None, 1)),
         Action("reverse_continue", "C", "Reverse-continue", partial(debugging.search, None, -1)),
-        Action("go_to", "g", "Go to an event, or epoch and row", moving.ask_where),
-        Action("back", "backspace", "Back to where I just was", moving.back),
+        Action("go_to", "g", "Go to a position", moving.ask_where),
+        Action("back", "backspace", "Back to where I was", moving.back),
     ],
     "Ask": [
-        Action("why", "w", "Why is this weight what it is?", debugging.ask_why),
+        Action("why", "w", "Why has a weight its value?", debugging.ask_why),
         Action("probe", "p", "Probe a point (or click one)", debugging.ask_point),
         Action("what_if", "i", "What if…", experiments.ask),
-        Action("add_point", "a", "What if I add the probed point?", experiments.add_point),
+        Action("add_point", "a", "What if I add that point?", experiments.add_point),
         Action("parting", "d", "Where the two runs part", experiments.to_parting),
         Action("swap", "tab", "Lead with the other run", experiments.swap),
         Action("alone", "k", "Show the leading run alone", experiments.toggle_alone),
@@ -109,7 +107,7 @@ GROUPS: dict[str, list[Action]] = {
         Action("filter", "f", "Filter the log by kind", looks.next_filter),
         Action("fold", "F", "Fold right rows in the log", looks.toggle_folds),
         Action("zoom", "z", "Enlarge the plot and formula", looks.toggle_zoom),
-        Action("theme", "o", "Colours: dark, light, high contrast", looks.next_theme),
+        Action("theme", "o", "Theme: dark, light, contrast", looks.next_theme),
     ],
     "Save and leave": [
         Action("export", "e", "Export the trace", saving.export),
@@ -138,7 +136,7 @@ def help_rows() -> dict[str, list[tuple[str, str]]]:
         for title, group in GROUPS.items()
     }
     rows["Learn"].append(("1 to 9", "The lesson's things to try"))
-    rows["Save and leave"].insert(-1, ("Ctrl+P", "Find any action by name"))
+    rows["Save and leave"].insert(-1, ("Ctrl+P", "Find an action by name"))
     return rows
 
 

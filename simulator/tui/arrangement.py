@@ -16,10 +16,14 @@ def arrange(scene: Scene, width: int, height: int) -> dict[str, Region]:
         panels = _side_by_side(scene, body, roomy)
     elif scene.zoomed or width < 60 or height < 18:
         panels = dict(
-            zip(("plot", "working"), body.split_horizontal(-min(11, body.height // 2)), strict=True)
+            zip(
+                ("plot", "working"),
+                body.split_horizontal(-min(11 if roomy else 8, body.height // 2)),
+                strict=True,
+            )
         )
     elif scene.has_ended and not roomy and not scene.probed and scene.log_filter is None:
-        side, text = body.split_vertical(width * 2 // 5)
+        side, text = body.split_vertical(width * 3 // 8)
         panels = dict(zip(("plot", "curves"), side.split_horizontal(-7), strict=True)) | {
             "working": text
         }
@@ -37,16 +41,15 @@ def arrange(scene: Scene, width: int, height: int) -> dict[str, Region]:
 
 
 def _stepping(scene: Scene, body: Region, roomy: bool) -> dict[str, Region]:
-    top, working = body.split_horizontal(-13 if roomy else -8)
+    top, working = body.split_horizontal(-8 if not roomy else -14 if scene.has_ended else -9)
     layout, rows = scene.machine.layout, len(scene.machine.rows)
-    share = 0.29 if not layout.is_single or roomy else 0.28
     if len(layout.layers) > 1:  # a network needs a whole column, so the curves go under the rows
         lists, rest = top.split_vertical(round(top.width * 0.26))
         plot, model = rest.split_vertical(-round(top.width * (0.36 if roomy else 0.42)))
         lists, curves = lists.split_horizontal(-(12 if roomy else 6))
     else:
-        lists, rest = top.split_vertical(round(top.width * (0.25 if roomy else share)))
-        plot, side = rest.split_vertical(-round(top.width * (0.31 if roomy else 0.34)))
+        lists, rest = top.split_vertical(round(top.width * (0.25 if roomy else 0.275)))
+        plot, side = rest.split_vertical(-round(top.width * (0.32 if roomy else 0.375)))
         lines = len(layout.places()) + 5 if layout.is_single else len(layout.neurons) + 3
         model, curves = side.split_horizontal(min(lines, side.height - (11 if roomy else 5)))
     panels = {"rows": lists, "plot": plot, "model": model, "curves": curves, "working": working}
@@ -60,7 +63,7 @@ def _stepping(scene: Scene, body: Region, roomy: bool) -> dict[str, Region]:
 
 
 def _side_by_side(scene: Scene, body: Region, roomy: bool) -> dict[str, Region]:
-    top, working = body.split_horizontal(-12 if roomy else -7)
+    top, working = body.split_horizontal(-12 if roomy else -8 if scene.has_ended else -7)
     panels = {"working": working}
     for prefix, half in zip(("", "other-"), top.split_vertical(top.width // 2), strict=True):
         plot, curves = half.split_horizontal(-11 if roomy else -5)

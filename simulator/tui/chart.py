@@ -54,7 +54,7 @@ class Axis:
         rough = (self.high - self.low) / max(most, 2)
         power = 10.0 ** floor(log10(rough))
         step = max(
-            next(size * power for size in (1, 2, 5, 10) if size * power >= rough * 0.999),
+            next(size * power for size in (1, 2, 5, 10) if size * power >= rough * 0.7),
             self.whole,
         )
         multiples = range(ceil(self.low / step), floor(self.high / step) + 1)
@@ -69,9 +69,9 @@ class Chart:
     def __init__(self, width: int, height: int, x: Axis, y: Axis, palette: Palette) -> None:
         self.x, self.y, self.palette = x, y, palette
         rows = max(height - 1, 1)
-        self._y_labels = {
-            int(self._row(value, rows)): label for value, label in y.ticks(max(rows // 3, 3))
-        }
+        # Where two labels meet in one row, the outer one wins.
+        ticks = sorted(y.ticks(max(rows // 3, 3)), key=lambda tick: abs(y.fraction(tick[0]) - 0.5))
+        self._y_labels = {int(self._row(value, rows)): label for value, label in ticks}
         self.margin = min(max(map(cell_len, self._y_labels.values()), default=0), width // 3) + 1
         self.canvas = Canvas(width - self.margin, rows, palette)
 

@@ -100,9 +100,7 @@ class Picker(Screen[None]):
 
     def _show(self) -> None:
         width, height = self.app.size
-        lessons, side = Region(0, 1, width, max(height - 2, 0)).split_vertical(
-            min(width * 9 // 20, 46)
-        )
+        lessons, side = Region(0, 1, width, max(height - 2, 0)).split_vertical(min(width // 2, 46))
         about, preview = side.split_horizontal(min(11, side.height))
         regions = Region(0, 0, width, 1), lessons, about, preview, Region(0, height - 1, width, 1)
         drawings = (

@@ -138,13 +138,14 @@ def _ending(scene: Scene) -> tuple[str, list[Block]]:
     )
     if scene.is_split:
         sides = [_lettered(scene, letter, _score(scene.side(letter))) for letter in "AB"]
-        return "Both runs have ended", [taught, sides, _findings(scene), proven, _tries(scene)]
+        blocks = [taught, sides, _tries(scene), _findings(scene, full=True), proven]
+        return f"Both have ended{_changes(scene)}", blocks
     headline = Text(outcome[0], palette.style(bold=True))
     return "The end", [
         [headline, *_said(scene, " ".join(outcome[1:]))],
+        proven,
         taught,
         _tries(scene),
-        proven,
     ]
 
 
@@ -175,17 +176,16 @@ def _lettered(scene: Scene, letter: str, text: str) -> Text:
     )
 
 
-def _findings(scene: Scene) -> Block:
+def _changes(scene: Scene) -> str:
     comparison = scene.what_if.comparison if scene.what_if else None
-    if comparison is None:
-        return _said(scene, "Comparing…", colour=scene.palette.dim)
-    settings = "; ".join(comparisons.settings_lines(comparison.settings))
-    findings = comparisons.findings(comparison)
-    return _said(
-        scene,
-        " ".join([f"{settings}."] * bool(settings) + findings[len(findings) > 1 :]),
-        colour=scene.palette.dim,
-    )
+    changed = {key: b for key, (_, b) in comparison.settings.items()} if comparison else {}
+    return f" · B has {endings.as_options(changed)}" * bool(changed)
+
+
+def _findings(scene: Scene, *, full: bool) -> Block:
+    comparison = scene.what_if.comparison if scene.what_if else None
+    findings = comparisons.findings(comparison) if comparison else ["Comparing…"]
+    return _said(scene, " ".join(findings if full else findings[:2][-1:]), colour=scene.palette.dim)
 
 
 def _side_by_side(scene: Scene, *, full: bool) -> tuple[str, list[Block]]:
@@ -204,4 +204,4 @@ def _side_by_side(scene: Scene, *, full: bool) -> tuple[str, list[Block]]:
         if words.name
         else scene.study.narration.intro * (not scene.moment.event and scene.letter == "B"),
     )
-    return words.title, [lines, why, _findings(scene)]
+    return words.title + _changes(scene), [lines, why, _findings(scene, full=full)]

@@ -29,7 +29,7 @@ class Breakpoints(Dialog[None]):
 
     def __init__(self, breakpoints: dict[str, bool], machine: Machine) -> None:
         super().__init__(
-            "Breakpoints", "Enter adds, or switches · Delete removes · Esc closes, then c continues"
+            "Breakpoints", "Enter adds or switches · Delete removes · Esc, then c, runs"
         )
         self._breakpoints, self._machine = breakpoints, machine
         self._input = Input(placeholder="Stop at…", compact=True)

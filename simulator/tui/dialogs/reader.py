@@ -33,12 +33,10 @@ class Reader(Dialog[None]):
 
 
 def key_tables(groups: Mapping[str, Sequence[tuple[str, str]]], palette: Palette) -> Columns:
-    tables = []
+    lines = []
     for title, rows in groups.items():
-        text = Text(f"{title}\n", palette.style(palette.of_class(1), bold=True))
+        lines.append(Text(title, palette.style(palette.of_class(1), bold=True)))
         width = max(len(keys) for keys, _ in rows) + 1
-        for keys, label in rows:
-            text.append(keys.ljust(width), palette.style(palette.accent))
-            text.append(f"{label}\n", "not bold " + palette.text)
-        tables.append(text)
-    return Columns(tables, padding=(0, 2))
+        lines += [Text.assemble((keys.ljust(width), palette.accent), label) for keys, label in rows]
+        lines.append(Text(" "))
+    return Columns(lines[:-1], padding=(0, 2), column_first=True)

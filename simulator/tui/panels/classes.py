@@ -3,7 +3,7 @@
 from rich.cells import cell_len
 from rich.segment import Segment
 
-from simulator.basics.numerals import fitted
+from simulator.basics.numerals import squeezed
 from simulator.trace.events import Change, Decision, NeuronEvent, Prediction
 from simulator.trace.moment import neuron_of, place_of
 from simulator.tui.palette import shape_of
@@ -21,8 +21,8 @@ def classes(scene: Scene, width: int, height: int) -> Picture:
         layout.neurons[k] for k in window(len(names), active.index if active else 0, height - 1)
     ]
 
-    cell, count = 7, layout.sizes[0] + layout.has_bias
-    side = max(min(max(map(cell_len, names)) + 4, width - cell * min(count + 1, 3), 16), 3)
+    cell, count = 6 if width < 36 else 8, layout.sizes[0] + layout.has_bias
+    side = max(min(max(map(cell_len, names)) + 4, width - cell * min(count + 1, 4), 16), 2)
     focus = changed - active.first if active and changed is not None else 0
     offsets = window(count, focus, max((width - side) // cell - 1, 1))
     heads = ["z", *(layout.name(offset).rpartition(".")[2] for offset in offsets)]
@@ -39,7 +39,7 @@ def classes(scene: Scene, width: int, height: int) -> Picture:
         paper = palette.bar if neuron == active else palette.paper
         won = decided is not None and decided.guess == names[neuron.index]
         name = f"{'▶' if neuron == active else ' '}{shape_of(neuron.index)} {names[neuron.index]}"
-        score = "*" * won + fitted(predicted.z, cell - 1 - won) if predicted else "?"
+        score = "*" * won + squeezed(predicted.z, cell - 1 - won) if predicted else "?"
         line = [
             Segment(
                 left(name, side) if side > 5 else name[:2].ljust(side),
@@ -51,16 +51,13 @@ def classes(scene: Scene, width: int, height: int) -> Picture:
             ),
         ]
         for place in (neuron.first + offset for offset in offsets):
-            value = fitted(machine.value(place, moment.parameters[place]), cell - 1)
+            value = squeezed(machine.value(place, moment.parameters[place]), cell - 1)
             colour = palette.accent if place == changed else palette.text
             line.append(
                 Segment(right(value, cell), palette.style(colour, paper, bold=place == changed))
             )
         lines.append(line)
-    hidden = len(offsets) < count or len(neurons) < len(names)
     caption = first_that_fits(
-        width - 2,
-        "weights as now · * wins" + " · Enter: all" * hidden,
-        "Enter: all weights" if hidden else "* wins",
+        width - 1, "now, rounded · * wins · Enter: in full", "rounded · Enter: in full"
     )
     return Picture(lines, f"Neurons, {machine.scenario.model.multiclass}", caption)

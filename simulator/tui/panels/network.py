@@ -7,7 +7,7 @@ import numpy as np
 from rich.segment import Segment
 
 from simulator.analysis.stepping import pass_of
-from simulator.basics.numerals import fitted
+from simulator.basics.numerals import squeezed
 from simulator.engine.layout import Neuron
 from simulator.trace.events import Activation, Change, Delta, Gradient, NeuronEvent, Prediction, Sum
 from simulator.trace.moment import neuron_of, place_of
@@ -36,7 +36,7 @@ def network(scene: Scene, width: int, height: int) -> Picture:
     active = neuron_of(event, layout) if isinstance(event, NeuronEvent) else None
     source = event.input if isinstance(event, Change | Gradient) else None
     canvas = Canvas(width, height - 1, palette)
-    layers = window(len(layout.sizes), active.layer if active else 0, max(width // 11, 2))
+    layers = window(len(layout.sizes), active.layer if active else 0, max(width // 10, 2))
     label = min(max((width - 3 * (len(layers) - 1)) // len(layers), 5), 11)
     xs = {layer: round(k * (width - label) / (len(layers) - 1)) for k, layer in enumerate(layers)}
 
@@ -129,13 +129,7 @@ def _texts(scene: Scene, layer: int, index: int, width: int, lines: int) -> list
 
 
 def _labelled(name: str, value: Decimal | None, width: int) -> str:
-    """Round to the decimals that fit. The working panel has the number in full."""
-    if value is None:
-        return name
-    room = width - len(name) - 1
-    plain = (f"{value:.{decimals}f}" for decimals in range(4, 0, -1))
-    text = next((each for each in plain if len(each) <= room), f"{value:.0e}")
-    return f"{name} {min(text, fitted(value, 40), key=len)}"
+    return name if value is None else f"{name} {squeezed(value, width - len(name) - 1)}"
 
 
 def _weights(scene: Scene, active: Neuron | None, width: int) -> Line:

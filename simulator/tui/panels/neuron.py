@@ -16,7 +16,7 @@ def neuron(scene: Scene, width: int, height: int) -> Picture:
     moment, layout, palette = scene.moment, scene.machine.layout, scene.palette
     event, places = moment.event, layout.places()
     active = place_of(event, layout) if isinstance(event, Change | Gradient) else None
-    result = _result(scene, width, roomy=height >= len(places) + 3)
+    result = _result(scene, width)[: max(height - len(places), 1)]
     room = max(height - len(result), 1)
     if len(places) > room:  # keep the current one, the bias and the largest
         by_size = sorted(
@@ -25,49 +25,38 @@ def neuron(scene: Scene, width: int, height: int) -> Picture:
         )
         places = sorted(by_size[:room])
 
-    digits = 6 if width < 34 else 9
-    inputs = [_input(scene, place, digits) for place in places]
-    values = [fitted(scene.machine.value(p, moment.parameters[p]), digits) for p in places]
-    if isinstance(event, Change) and active in places:
-        values[places.index(active)] = (
-            f"{fitted(event.before, digits)} → {values[places.index(active)]}"
-        )
+    inputs = [_input(scene, place, 7 if width < 34 else 9) for place in places]
     names = [layout.name(place) for place in places]
-    sizes = [max(map(cell_len, column)) for column in (inputs, names, values)]
-    sizes[2] = min(max(sizes[2], 10), width - sizes[0] - sizes[1] - 6)
-    features = (*scene.machine.dataset.names, "")
-    spare = width - sum(sizes) - 6
-    label = (
-        min(max(cell_len(features[place]) for place in places) + 1, spare, 24) if spare > 2 else 0
-    )
+    input_width, name_width = max(map(len, inputs)), max(map(len, names)) + 1
+    spare = width - input_width - name_width - 5
+    features = [(*scene.machine.dataset.names, "")[place] for place in places]
+    longest = max(map(cell_len, features)) + 1
+    label = min(longest, spare - (10 if scene.trace.scenario.training.learn else 4), 24)
+    label = label if label >= min(longest, 6) else 0
+    value_width = max(spare - label, 4)
 
     lines: list[Line] = []
     for index, place in enumerate(places):
-        colour = palette.accent if place == active else palette.text
-        last = index == len(places) - 1
+        value = fitted(scene.machine.value(place, moment.parameters[place]), min(value_width, 12))
+        if place == active and isinstance(event, Change):
+            value = first_that_fits(
+                value_width, f"{fitted(event.before, 12)} → {value}", f"→ {value}", value
+            )
+        lit = palette.accent if place == active else ""
+        wire = "─" * (value_width - len(value)) + ("┤" if index else "╮")
         lines.append(
             [
                 Segment(
-                    left(features[place], label - 1) + " " * bool(label), palette.style(palette.dim)
+                    left(features[index], label - 1) + " " * bool(label), palette.style(palette.dim)
                 ),
-                Segment(right(inputs[index], sizes[0]), palette.style()),
-                Segment(" × ", palette.style(palette.faint)),
-                Segment(
-                    left(names[index], sizes[1] + 1),
-                    palette.style(palette.accent if place == active else palette.dim),
-                ),
-                Segment(values[index], palette.style(colour, bold=True)),
-                Segment(
-                    f" {'─' * (sizes[2] - cell_len(values[index]))}{'┤' if index else '╮'}",
-                    palette.style(palette.faint),
-                ),
+                Segment(right(inputs[index], input_width), palette.style()),
+                Segment(" × " + left(names[index], name_width), palette.style(lit or palette.dim)),
+                Segment(value, palette.style(lit, bold=True)),
+                Segment(f" {wire}", palette.style(palette.faint)),
             ]
         )
-        if last and len(result) > 1:
-            lines.append(
-                [Segment(f"╭{'─' * (label + sum(sizes) + 4)}╯", palette.style(palette.faint))]
-            )
-            result = result[1:]
+    if len(lines) + len(result) < height:
+        lines.append([Segment(f"╭{'─' * (width - 2)}╯", palette.style(palette.faint))])
     hidden = len(layout.places()) - len(places)
     return Picture(
         lines + result, "Neuron" + f" (+{hidden} smaller)" * bool(hidden), _caption(scene, width)
@@ -78,12 +67,10 @@ def _input(scene: Scene, place: int, digits: int) -> str:
     machine, row = scene.machine, scene.moment.row
     if place == machine.layout.parameters - 1:
         return str(machine.scenario.model.bias_input)
-    return (
-        "?" if row is None else fitted(Decimal(machine.dataset.input_texts(row)[place]), digits + 1)
-    )
+    return "?" if row is None else fitted(Decimal(machine.dataset.input_texts(row)[place]), digits)
 
 
-def _result(scene: Scene, width: int, *, roomy: bool) -> list[Line]:
+def _result(scene: Scene, width: int) -> list[Line]:
     moment, palette = scene.moment, scene.palette
     in_visit = moment.row is not None
     predicted = moment.latest(Prediction) if in_visit else None
@@ -96,8 +83,6 @@ def _result(scene: Scene, width: int, *, roomy: bool) -> list[Line]:
     lines = [
         [Segment("Σ ", palette.style(palette.accent)), Segment(text, palette.style(bold=True))]
     ]
-    if not roomy:
-        return lines
     verdict: Line = []
     if judged:
         text = first_that_fits(
@@ -110,7 +95,7 @@ def _result(scene: Scene, width: int, *, roomy: bool) -> list[Line]:
         verdict = [
             Segment(f"  {text}", palette.style(palette.bad if judged.error else palette.good))
         ]
-    return [[], *lines, verdict]
+    return [*lines, verdict]
 
 
 def _caption(scene: Scene, width: int) -> str:

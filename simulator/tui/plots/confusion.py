@@ -24,7 +24,7 @@ def confusion(scene: Scene, width: int, height: int) -> Picture:
         lines += [[]] * gap + _table(scene, part, _counts(scene.machine, part, parameters), width)
     more = max(len(dataset.classes) + 2 - height, len(dataset.classes) - (width - 4) // 4, 0)
     return Picture(
-        lines, "Confusion", f"{more} more classes: z enlarges" if more else "true class ↓  guess →"
+        lines, "Confusion", f"{more} more classes: z enlarges" if more else "true ↓  guess →"
     )
 
 
@@ -44,7 +44,7 @@ def _table(scene: Scene, part: str, counts: Array, width: int) -> list[Line]:
     lines = [
         [
             Segment(
-                f"{part} rows: {percent(total - int(counts.trace()), total)} right",
+                f"{part}: {percent(total - int(counts.trace()), total)} right",
                 palette.style(bold=True),
             )
         ],

@@ -14,12 +14,14 @@ from simulator.wording.boundary import equation
 
 def plane(scene: Scene, width: int, height: int) -> Picture:
     space, axes, palette = scene.study.space, scene.axes, scene.palette
-    chart = Chart(width, height - 1, space.axis(axes[0]), _vertical_axis(scene), palette)
+    chart = Chart(width, height - (height > 7), space.axis(axes[0]), _vertical_axis(scene), palette)
     extras = []
     if not scene.hides_answers and scene.machine.dataset.classes:
         extras = _draw_regions(chart, scene)
     elif not scene.hides_answers:
         _draw_prediction(chart, scene)
+
+    extras[1:1] = [("╌╌", "true line")] * bool(scene.trace.scenario.data.known_line)
 
     def draw_lines() -> None:
         if (known := scene.trace.scenario.data.known_line) and axes == (0, 1):

@@ -21,26 +21,42 @@ def sums(scene: Scene, width: int, height: int) -> Picture:
         return _against_targets(scene, width, height)
     level = float(machine.scenario.model.threshold) * machine.layout.is_single
     xs, ys = _positions(scene, points.response(scene), rows)
-    reach = float(np.abs(xs - level).max()) or 1.0
+    distances = np.abs(
+        xs - level
+    )  # a few far rows may sit on the edge, so that the rest spread out
+    reach = float(np.quantile(distances, 0.95 if len(rows) > 30 else 1, method="higher")) or 1.0
     lanes = Axis(-0.5, len(machine.dataset.classes) - 0.5, list(enumerate(machine.dataset.classes)))
     chart = Chart(
-        width, height - 1, Axis.around(np.array([level - reach, level + reach])), lanes, palette
+        width,
+        height - (height > 7),
+        Axis.around(np.array([level - reach, level + reach])),
+        lanes,
+        palette,
     )
     middle = int(chart.cells(np.array(level), np.array(0))[1])
     chart.canvas.shade(np.s_[:, middle + 1 :], palette.tint(palette.of_class(1)))
     chart.canvas.put(np.s_[:, middle], "│", palette.text)
-    points.draw_rows(chart, scene, xs, ys)
+    cell = (chart.x.high - chart.x.low) / chart.canvas.width
+
+    def clear_of_threshold(z: Array) -> Array:
+        """Only a tie is drawn on the threshold itself."""
+        return np.asarray(level + np.sign(z - level) * np.maximum(np.abs(z - level), cell))
+
+    points.draw_rows(chart, scene, clear_of_threshold(xs), ys)
     if scene.moment.row is not None:
         row = np.array([scene.moment.row])
         x, y = _positions(scene, machine.respond(scene.moment.parameters, machine.course(row)), row)
-        points.mark_row(chart, scene, scene.moment.row, x[0], y[0])
+        points.mark_row(chart, scene, scene.moment.row, clear_of_threshold(x)[0], y[0])
     if len(machine.layout.outputs) > 1:
         title = first_that_fits(
             width - 3, "Sums: true class's z minus the best other", "Lead of the true class"
         )
         caption = "right of 0 is right"
     else:
-        title, caption = "Sums: each row's z now", f"fires right of {shown(level, 6)}"
+        title, caption = (
+            first_that_fits(width - 3, "Sums: each row's z now", "Each row's z now"),
+            f"fires right of {shown(level, 6)}",
+        )
         caption = "" if machine.scenario.is_network else caption
     return Picture([*chart.lines(), points.legend(scene, width, ("_", "wrong"))], title, caption)
 
@@ -57,7 +73,7 @@ def _positions(scene: Scene, response: Response, rows: Array) -> tuple[Array, Ar
     spread = (
         draw(0, rows.astype(np.int64)) / 2**32 - 0.5
     )  # so that equal sums do not hide each other
-    return z[:, 0], labels + 0.8 * spread
+    return z[:, 0], labels + spread * (0.8 if len(machine.inputs) > 30 else 0.5)
 
 
 def _against_targets(scene: Scene, width: int, height: int) -> Picture:
@@ -71,4 +87,4 @@ def _against_targets(scene: Scene, width: int, height: int) -> Picture:
     diagonal = np.array([axis.low, axis.high])
     chart.path(diagonal, diagonal, scene.palette.dim, dashed=True)
     points.draw_rows(chart, scene, targets.ravel(), outputs.ravel())
-    return Picture(chart.lines(), "target →  output ↑", "right on the diagonal")
+    return Picture(chart.lines(), "target →  output ↑", "diagonal is right")
