@@ -41,11 +41,14 @@ def stream(seed: int, purpose: Purpose) -> int:
     return int(draw(scramble(seed), int(purpose)))
 
 
-def shuffle(items: Array, key: int) -> None:
-    """Shuffle in place, by Fisher and Yates's method."""
-    for last in range(len(items) - 1, 0, -1):
-        chosen = draw(key, last) * (last + 1) >> 32
-        items[last], items[chosen] = items[chosen], items[last]
+def shuffle(items: Array, order: Array, key: int) -> None:
+    """Fill `order` with the items shuffled, by the inside-out form of Fisher and Yates's method."""
+    for i in range(len(order)):  # all the choices first, which a processor makes several at a time
+        order[i] = draw(key, i) * (i + 1) >> 32
+    for i in range(len(order)):
+        chosen = order[i]
+        order[i] = order[chosen]
+        order[chosen] = items[i]
 
 
 def uniform(key: int, count: int) -> Array:

@@ -18,8 +18,9 @@ NO_CLASS = -1
 def visit_one(state: Array, inputs: Array, label: int, rule: Rule, _last: bool) -> int:
     """Two classes need one neuron, which should fire for the second."""
     z, output, error = learn(state, inputs, 1 if label == 1 else rule.no, rule)
-    note(state, len(inputs) + 1, z, output, error)
-    state[len(state) - 1] = 1 if output == 1 else 0 if output == rule.no else NO_CLASS
+    if rule.keeps_working:
+        note(state, len(inputs) + 1, z, output, error)
+        state[len(state) - 1] = 1 if output == 1 else 0 if output == rule.no else NO_CLASS
     return error != 0 and rule.learns
 
 

@@ -6,12 +6,22 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from importlib.util import find_spec
-from typing import Any
+from typing import Any, NamedTuple
 
 from simulator.basics.arrays import Array
 from simulator.engine import loop
 
-_loaded: dict[tuple[str, loop.Visit, object], Callable[..., Any]] = {}
+
+class Kernel(NamedTuple):
+    """One compiled form of a loop."""
+
+    name: str
+    visit: loop.Visit
+    width: int  # of the rows, or 0 for any
+    input_type: object
+
+
+_loaded: dict[Kernel, Callable[..., Any]] = {}
 _may_wait = ContextVar("may_wait", default=True)
 
 
@@ -25,21 +35,21 @@ def waiting(*, allowed: bool) -> Iterator[None]:
         _may_wait.reset(token)
 
 
-def is_available(name: str, visit: loop.Visit, input_type: object, *, pays: bool) -> bool:
-    return (name, visit, input_type) in _loaded or (pays and _may_wait.get() and _has_numba())
+def is_available(kernel: Kernel, *, pays: bool) -> bool:
+    return kernel in _loaded or (pays and _may_wait.get() and _has_numba())
 
 
-def compiled(name: str, visit: loop.Visit, input_type: object) -> Callable[..., Any]:
+def compiled(kernel: Kernel) -> Callable[..., Any]:
     def first_call(*arguments: Any) -> Any:
         from simulator.engine import compiler
 
-        function = compiler.compiled_loop(name, visit)
+        function = compiler.compiled_loop(kernel.name, kernel.visit, kernel.width)
         with compiler.announcing():
             result = function(*arguments)
-        _loaded[name, visit, input_type] = function
+        _loaded[kernel] = function
         return result
 
-    return _loaded.get((name, visit, input_type), first_call)
+    return _loaded.get(kernel, first_call)
 
 
 def plain(course: loop.Course) -> loop.Course:

@@ -30,39 +30,48 @@ class Log(NamedTuple):
     changes: Array  # for each visit: how many neurons it changed
     updates: Array  # for each epoch: the visits that changed anything
     ends: Array  # for each epoch that ends: the parameters then
+    every: int  # visits between checkpoints
+    states: Array  # for each checkpoint: the state then
+    totals: Array  # for each checkpoint: the changes until then
 
 
-def loops(visit: Visit, version: object = None) -> dict[str, Callable[..., Any]]:
-    """Return `train` and `judge` for one kind of model. `version` keys numba's disk cache."""
+def loops(visit: Visit, version: object = None, width: int = 0) -> dict[str, Callable[..., Any]]:
+    """Return `train` and `judge` for one kind of model.
+
+    `version` keys numba's disk cache. Told the rows' `width`, a compiler can unroll the sums.
+    """
 
     def train(
         state: Array, course: Course, settings: Any, first: int, count: int, log: Log
     ) -> tuple[int, int]:
         """Make visits first, first + 1, ... Return how many stayed finite, and their changes."""
         _ = version
+        if width and course.inputs.shape[1] != width:
+            return 0, 0
         length = len(course.rows)
         first_epoch, step = divmod(first, length)
-        done = total = epoch = 0
+        done = total = epoch = checkpoint = 0
+        is_watched = len(log.rows) > 0 or course.guarded_from < len(state)
         while done < count:
             arrange(course, first_epoch + epoch)
-            end = min(length, step + count - done)
-            updates = 0
-            for position in range(step, end):
-                row = course.order[position]
-                last = position == length - 1
+            until = min(count, (checkpoint + 1) * log.every)
+            rows, updates = course.order[step : step + until - done], 0
+            for k in range(len(rows)):
+                row, last = rows[k], step + k == length - 1
                 changed = visit(state, course.inputs[row], course.targets[row], settings, last)
-                if not is_finite(state[course.guarded_from :]):
-                    return done, total
-                if len(log.rows):
-                    note_visit(log, done, row, changed, state)
-                updates += changed > 0
-                total += changed
-                done += 1
-            log.updates[epoch] = updates
-            if end == length and len(log.ends):
-                for p in range(log.ends.shape[1]):
-                    log.ends[epoch, p] = state[p]
-            epoch, step = epoch + 1, 0
+                if changed:
+                    updates, total = updates + 1, total + changed
+                if is_watched and not watch(state, course, log, done + k, row, changed):
+                    return done + k, total
+            done, step = done + len(rows), step + len(rows)
+            log.updates[epoch] += updates
+            if step == length:
+                keep(state, log.ends, epoch)
+                epoch, step = epoch + 1, 0
+            if done == until < count:
+                keep(state, log.states, checkpoint)
+                log.totals[checkpoint] = total
+                checkpoint += 1
         return done, total
 
     def judge(
@@ -70,6 +79,8 @@ def loops(visit: Visit, version: object = None) -> dict[str, Callable[..., Any]]
     ) -> None:
         """For each snapshot of the parameters: count the wrong rows and add up the loss."""
         _ = version
+        if width and course.inputs.shape[1] != width:
+            return
         for s in range(len(snapshots)):
             for p in range(snapshots.shape[1]):
                 state[p] = snapshots[s, p]
@@ -87,10 +98,13 @@ def loops(visit: Visit, version: object = None) -> dict[str, Callable[..., Any]]
 def arrange(course: Course, epoch: int) -> None:
     """Put the rows in an epoch's order, which follows from the seed and the epoch alone."""
     if course.shuffle_key >= 0 and course.ordered_for[0] != epoch:
-        for position in range(len(course.rows)):
-            course.order[position] = course.rows[position]
-        shuffle(course.order, draw(course.shuffle_key, epoch))
+        shuffle(course.rows, course.order, draw(course.shuffle_key, epoch))
         course.ordered_for[0] = epoch
+
+
+def keep(state: Array, copies: Array, index: int) -> None:
+    for p in range(copies.shape[1] if len(copies) else 0):
+        copies[index, p] = state[p]
 
 
 def is_finite(values: Array) -> bool:
@@ -100,8 +114,11 @@ def is_finite(values: Array) -> bool:
     return finite
 
 
-def note_visit(log: Log, index: int, row: int, changed: int, state: Array) -> None:
-    log.rows[index] = row
-    log.changes[index] = changed
-    for k in range(len(log.watched)):
-        log.values[index, k] = state[log.watched[k]]
+def watch(state: Array, course: Course, log: Log, index: int, row: int, changed: int) -> bool:
+    """Log a visit, if that is wanted. Return whether its numbers are finite."""
+    if len(log.rows):
+        log.rows[index] = row
+        log.changes[index] = changed
+        for k in range(len(log.watched)):
+            log.values[index, k] = state[log.watched[k]]
+    return is_finite(state[course.guarded_from :])

@@ -20,6 +20,7 @@ from simulator.scenario.model import Scenario
 # Work is counted in multiply-adds. Interpreted, this many take about as long as loading numba.
 WORTH_COMPILING = 3_000_000
 _OVERHEAD_OF_A_VISIT = 12
+_WIDEST_UNROLLED = 4  # in such short sums, a loop costs more than its arithmetic
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,7 @@ class Machine(ABC):
 
     visit: loop.Visit
     settings: Any  # the rule's own settings, a named tuple with `learns`
+    unwatched_settings: Any  # the same, for when only the parameters matter
     start: Array
     inputs: Array
     targets: Array
@@ -137,7 +139,13 @@ class Machine(ABC):
         rows = self.rows if rows is None else frozen(rows.astype(np.int64))
         unordered = np.full(1, -1, np.int64)
         return loop.Course(
-            self.inputs, self.targets, rows, key, rows.copy(), unordered, self.guarded_from
+            self.inputs,
+            self.targets,
+            rows,
+            key,
+            rows.astype(np.uint32),
+            unordered,
+            self.guarded_from,
         )
 
     def run(
@@ -149,11 +157,13 @@ class Machine(ABC):
         course: loop.Course | None = None,
         watch: Sequence[int] | None = None,
         ends: bool = False,
+        every: int = 0,
         settings: Any = None,
         rough: bool = False,
     ) -> Stretch:
         """Make some visits from a copy of the state. `watch` logs places after each visit.
 
+        `every` logs the state after each so many visits.
         With `rough`, a logged sum too large for 64 bits need only have the right sign.
         """
         if course is None:  # kept between calls, so that an epoch is shuffled only once
@@ -164,15 +174,20 @@ class Machine(ABC):
         length, logged = len(course.rows), 0 if watch is None else count
         first_epoch = first // length
         ended = (first + count) // length - first_epoch if ends else 0
+        checkpoints = (count - 1) // every if every and count else 0
         log = loop.Log(
-            watched=np.array(() if watch is None else watch, np.int64),
+            watched=np.array(watch or (), np.uint32),
             values=np.empty((logged, len(watch or ())), state.dtype),
             rows=np.empty(logged, np.int64),
             changes=np.empty(logged, np.int64),
             updates=np.zeros(-(-(first + count) // length) - first_epoch, np.int64),
             ends=np.empty((ended, self.layout.parameters), state.dtype),
+            every=every or count,
+            states=np.empty((checkpoints, len(state)), state.dtype),
+            totals=np.empty(checkpoints, np.int64),
         )
-        visits, changes = train(state, course, settings or self.settings, first, count, log)
+        settings = settings or (self.settings if watch else self.unwatched_settings)
+        visits, changes = train(state, course, settings, first, count, log)
         return Stretch(state, visits, int(changes), log)
 
     def judge(self, snapshots: Array, rows: Array) -> tuple[Array, Array]:
@@ -216,14 +231,19 @@ class Machine(ABC):
             self.spent += WORTH_COMPILING
 
     def is_compiled(self, state: Array, visits: int = 0) -> bool:
-        return self._will_compile("train", self.native_type(state, 0, False), visits)
+        return self._will_compile("train", self.native_type(state, visits, False), visits)
 
     def responds_compiled(self, parameters: Array) -> bool:
         return self._will_compile("train", self.native_type(parameters, 0, True), 0)
 
+    def _kernel(self, name: str, native: Any) -> dispatch.Kernel:
+        width = self.layout.sizes[0]
+        is_narrow = width <= _WIDEST_UNROLLED and self.scenario.is_exact and self.layout.is_single
+        return dispatch.Kernel(name, self.visit, width * is_narrow, native)
+
     def _will_compile(self, name: str, native: Any, visits: int) -> bool:
         pays = self.spent + visits * self.visit_cost >= WORTH_COMPILING
-        return native is not None and dispatch.is_available(name, self.visit, native, pays=pays)
+        return native is not None and dispatch.is_available(self._kernel(name, native), pays=pays)
 
     def _ready(
         self,
@@ -244,7 +264,7 @@ class Machine(ABC):
                 self._inputs_as[native] = frozen(course.inputs.astype(native))
             course = course._replace(inputs=self._inputs_as[native])
         state_type = np.float64 if native == np.float64 else np.int64
-        return dispatch.compiled(name, self.visit, native), state.astype(state_type), course
+        return dispatch.compiled(self._kernel(name, native)), state.astype(state_type), course
 
     def _order(self) -> Array:
         training, train = self.scenario.training, self.dataset.train

@@ -30,7 +30,7 @@ class NetworkMachine(Machine):
         super().__init__(scenario, _sizes(scenario))
         _refuse_contradictions(scenario, self.layout.sizes)
         self.visit = network.visit
-        self.settings = net = self._net()
+        self.settings = self.unwatched_settings = net = self._net()
         start = np.zeros(net.guess + 1)
         start[: net.gradient] = [float(p) for p in starting_parameters(scenario, self.layout)]
         start[net.decay : net.decay + 2] = 1

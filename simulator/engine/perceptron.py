@@ -38,9 +38,9 @@ def fire(z: float, rule: "Rule") -> int:
 
 def error_of(target: int, output: int, rule: "Rule") -> int:
     """The factor in the update: zero when the output is right."""
-    if rule.by_label and output != target:
-        return target
-    return target - output
+    if output == target:
+        return 0
+    return target if rule.by_label else target - output
 
 
 def update(neuron: Array, inputs: Array, error: int, rule: "Rule") -> None:
@@ -65,3 +65,4 @@ class Rule(NamedTuple):
     by_label: bool  # a mistake's factor is the target, not target - output
     bias_first: bool
     learns: bool
+    keeps_working: bool  # note each z, output and error. Recording alone has no need to

@@ -52,7 +52,9 @@ class PerceptronMachine(Machine):
         self.start = frozen(np.array(state, object if self.exact else np.float64))
         self.inputs = dataset.inputs if self.exact else frozen(dataset.floats())
         self.targets = dataset.targets
-        self.guarded_from = len(state) if self.exact else self.layout.parameters
+        may_overflow = not self.exact and self._may_overflow(max(map(abs, given)))
+        self.guarded_from = self.layout.parameters if may_overflow else len(state)
+        self.unwatched_settings = self.settings._replace(keeps_working=may_overflow)
         self.events_per_visit = 2 * neurons + (neurons > 1)
         self.events_per_change = len(dataset.features) + scenario.has_bias
         if self.exact:
@@ -77,7 +79,14 @@ class PerceptronMachine(Machine):
             by_label=training.rule == "label",
             bias_first=training.sum_order == "bias-first",
             learns=training.learn,
+            keeps_working=True,
         )
+
+    def _may_overflow(self, weight: Decimal) -> bool:
+        """Whether a float could, were every visit a mistake. If not, no sum needs watching."""
+        reach = max(Decimal(self.dataset.largest).scaleb(-self.dataset.decimals), Decimal(1))
+        weight += 2 * self.planned_visits * self.scenario.training.learning_rate * reach
+        return (weight * reach * (self.layout.sizes[0] + 1)).adjusted() >= 300
 
     def slot(self, neuron: Neuron, quantity: str) -> int | None:
         if quantity not in _QUANTITIES:
@@ -102,7 +111,7 @@ class PerceptronMachine(Machine):
 
     def texter(self, place: int) -> Callable[[Any], str]:
         decimals = self.decimals(place)
-        return float_text if decimals is None else partial(integer_text, decimals=decimals)
+        return float_text if decimals is None else lambda held: integer_text(held, decimals)
 
     def parameter(self, number: Decimal) -> float:
         return to_integer(number, self.weight_decimals) if self.exact else float(number)

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,16 +14,17 @@ from simulator.engine.perceptron_machine import PerceptronMachine
 from simulator.engine.stopping import Ending, Referee
 from simulator.scenario.model import Scenario
 
-# The work between checkpoints: about a millisecond interpreted, and less compiled.
+# Work, in multiply-adds. Between checkpoints it takes about a millisecond interpreted, and far
+# less compiled. One call of the compiled loop passes many checkpoints.
 _INTERPRETED_BLOCK = 20_000
-_COMPILED_BLOCK = 1_500_000
+_COMPILED_BLOCK = 250_000
+_LONGEST_CALL = 30_000_000
 _CHECKPOINT_BYTES = 256_000_000
 # A run that may stop early gets this much work to do so before it is compiled.
 _PATIENCE = 100_000
 
 
-@dataclass(frozen=True, slots=True)
-class Checkpoint:
+class Checkpoint(NamedTuple):
     visit: int
     event: int  # how many events come before the visit and before any edit made for it
     state: Array  # likewise before the edits
@@ -79,7 +81,7 @@ def record(machine: Machine, *, only_opening: bool = False) -> Recording:
             break
         if not (only_opening or (is_patient and recorder.referee)):
             machine.expect_work(machine.planned_visits - recorder.visit)
-        ending = recorder.advance(recorder.block_length())
+        ending = recorder.advance(*recorder.next_call())
         progress.report("Recording", recorder.visit / machine.planned_visits)
     if ending and ending.visits < recorder.visit:
         recorder.rewind(ending.visits)
@@ -108,21 +110,27 @@ class _Recorder:
     def visit(self) -> int:
         return self.checkpoints[-1].visit
 
-    def block_length(self) -> int:
-        """Return the visits until the next checkpoint. Every edit falls on one."""
+    def next_call(self) -> tuple[int, int]:
+        """Return how many visits to make, and how many between checkpoints. Each edit gets one."""
         machine, state = self.machine, self.checkpoints[-1].state
-        length = max(_COMPILED_BLOCK // machine.visit_cost, self.shortest)
-        if not machine.is_compiled(state, length):
-            length = max(_INTERPRETED_BLOCK // machine.visit_cost, 1)
-            if self.visit * machine.visit_cost >= _PATIENCE:
-                length = max(length, self.shortest)
-        return min(length, self.stops[bisect_right(self.stops, self.visit)] - self.visit)
+        room = self.stops[bisect_right(self.stops, self.visit)] - self.visit
+        every = max(_COMPILED_BLOCK // machine.visit_cost, self.shortest)
+        count = _LONGEST_CALL // machine.visit_cost
+        if self.referee:  # visits past the stop are wasted
+            count = min(count, self.visit // 2)
+        for length in (max(count // every, 1) * every, every):
+            if machine.is_compiled(state, min(length, room)):
+                return min(length, room), every
+        every = max(_INTERPRETED_BLOCK // machine.visit_cost, 1)
+        if self.visit * machine.visit_cost >= _PATIENCE:
+            every = max(every, self.shortest)
+        return min(every, room), every
 
-    def advance(self, count: int) -> Ending | None:
+    def advance(self, count: int, every: int) -> Ending | None:
         machine, first = self.machine, self.visit
-        stretch = self._run(count, ends=self.referee is not None)
+        stretch = self._run(count, every, ends=self.referee is not None)
         if not _is_finite(stretch, count, machine):
-            self._keep(self._run(self._finite_visits(count)))
+            self._keep(self._run(self._finite_visits(count), every))
             return Ending("overflow", self.visit)
         self._keep(stretch)
         is_last = self.visit == machine.planned_visits
@@ -143,9 +151,9 @@ class _Recorder:
         self._keep(self._run(visit - self.visit))
         self.updates = updates
 
-    def _run(self, count: int, *, ends: bool = False) -> Stretch:
+    def _run(self, count: int, every: int = 0, *, ends: bool = False) -> Stretch:
         state = edited(self.machine, self.checkpoints[-1].state, self.visit)
-        return self.machine.run(state, self.visit, count, ends=ends)
+        return self.machine.run(state, self.visit, count, ends=ends, every=every)
 
     def _finite_visits(self, count: int) -> int:
         def overflows(visits: int) -> bool:
@@ -156,16 +164,22 @@ class _Recorder:
     def _keep(self, stretch: Stretch) -> None:
         if not stretch.visits:
             return
-        machine, point = self.machine, self.checkpoints[-1]
-        epoch, visit = point.visit // len(machine.rows), point.visit + stretch.visits
-        self.updates[epoch : epoch + len(stretch.log.updates)] += stretch.log.updates
-        events = (
-            len(machine.edits.get(point.visit, ()))
-            + stretch.visits * machine.events_per_visit
-            + stretch.changes * machine.events_per_change
-            + (visit // len(machine.rows) - epoch)
-        )
-        self.checkpoints.append(Checkpoint(visit, point.event + events, frozen(stretch.state)))
+        machine, point, log = self.machine, self.checkpoints[-1], stretch.log
+        length = len(machine.rows)
+        epoch = point.visit // length
+        self.updates[epoch : epoch + len(log.updates)] += log.updates
+        edits = len(machine.edits.get(point.visit, ()))
+        for visits, changes, state in zip(
+            [*range(log.every, stretch.visits, log.every), stretch.visits],
+            [*log.totals.tolist(), stretch.changes],
+            [*frozen(log.states), frozen(stretch.state)],
+            strict=True,
+        ):
+            ends = (point.visit + visits) // length - epoch
+            events = visits * machine.events_per_visit + changes * machine.events_per_change
+            self.checkpoints.append(
+                Checkpoint(point.visit + visits, point.event + edits + events + ends, state)
+            )
 
 
 def _is_finite(stretch: Stretch, count: int, machine: Machine) -> bool:

@@ -1,7 +1,7 @@
 """A perceptron's visit: predictions, then for each neuron its error and any updates."""
 
 from simulator.engine import perceptron
-from simulator.engine.classifiers import ERROR, OUTPUT, WORKING, Z
+from simulator.engine.classifiers import WORKING, Z
 from simulator.engine.layout import Neuron
 from simulator.engine.perceptron_machine import PerceptronMachine
 from simulator.trace.events import Record
@@ -27,18 +27,21 @@ class PerceptronScribe(Scribe):
 
     def visit(self, at: Record, before: Values, after: Values, changed: int) -> list[Record]:
         row = at["row"] - 1
+        inputs, label = self.input_texts(row), self.label_of(row)
         records, corrections = [], []
         for neuron, working, address, own_class in self.neurons:
             where = at | address if address else at
-            output, error = _SMALL[after[working + OUTPUT]], int(after[working + ERROR])
-            inputs, z = self.input_texts(row), self.z_text(after[working + Z])
-            target = "1" if self.label_of(row) == own_class else self.no
-            records.append(dict(where, kind="prediction", inputs=inputs, z=z, output=output))
-            corrections.append(
-                dict(where, kind="error", target=target, output=output, error=_SMALL[error])
-            )
+            z, output, error = after[working : working + WORKING]
+            prediction, judgement = where.copy(), where.copy()  # by far the quickest way to them
+            prediction["kind"], judgement["kind"] = "prediction", "error"
+            prediction["inputs"], prediction["z"] = inputs, self.z_text(z)
+            judgement["target"] = "1" if label == own_class else self.no
+            prediction["output"] = judgement["output"] = _SMALL[output]
+            judgement["error"] = _SMALL[error]
+            records.append(prediction)
+            corrections.append(judgement)
             if changed and error:
-                corrections += self._updates(where, neuron, error, before, after)
+                corrections += self._updates(where, neuron, int(error), before, after)
         if len(records) > 1:
             records.append(self.decision(at, after))
         return records + corrections

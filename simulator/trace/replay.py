@@ -1,6 +1,6 @@
 """Rebuild any part of a run from its nearest checkpoint, through the functions that trained it."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -18,6 +18,8 @@ from simulator.trace.network_scribe import NetworkScribe
 from simulator.trace.perceptron_scribe import PerceptronScribe
 from simulator.trace.scribe import Scribe
 
+_VALUES_IN_A_SPAN = 100_000
+_WORK_IN_A_SPAN = 5_000_000
 _EVENTS_KEPT = 20_000
 _VALUES_AT_ONCE = 8_000  # few enough that their records stay in the processor's cache
 
@@ -90,19 +92,42 @@ class Replay:
         most: int | None = None,
         rough: bool = False,
     ) -> Iterator[Piece]:
-        """Replay the visits from first to before end, a block or `most` visits at a time."""
-        recording, points = self.recording, self.recording.checkpoints
-        if first >= end:
-            return
-        blocks = range(recording.block_of(first), recording.block_of(end - 1) + 1)
-        for block in reversed(blocks) if backward else blocks:
-            start, stop = max(first, points[block].visit), min(end, points[block + 1].visit)
+        """Replay the visits from first to before end, at most `most` at a time."""
+        recording = self.recording
+        for start, stop in self._spans(first, end, len(watch or ()), backward=backward):
             state = edited(self.machine, recording.state_before(start), start)
             for visit in range(start, stop, most or stop):
                 count = min(most or stop, stop - visit)
                 stretch = self.machine.run(state, visit, count, watch=watch, ends=ends, rough=rough)
                 yield Piece(visit, state, stretch)
                 state = stretch.state
+
+    def _spans(
+        self, first: int, end: int, watched: int, *, backward: bool
+    ) -> Iterator[tuple[int, int]]:
+        """Cut visits at checkpoints and at each edit. Spans grow, as most searches end early."""
+        points, machine = self.recording.checkpoints, self.machine
+        edits, blocks = list(machine.edits), 1
+        while first < end:
+            if backward:
+                block = max(self.recording.block_of(end - 1) + 1 - blocks, 0)
+                start, stop = (
+                    max(first, points[block].visit, *edits[: bisect_left(edits, end)][-1:]),
+                    end,
+                )
+                end = start
+            else:
+                block = min(self.recording.block_of(first) + blocks, len(points) - 1)
+                start, stop = (
+                    first,
+                    min(end, points[block].visit, *edits[bisect_right(edits, first) :][:1]),
+                )
+                first = stop
+            yield start, stop
+            is_small = (stop - start) * (watched + 2) < _VALUES_IN_A_SPAN and (
+                stop - start
+            ) * machine.visit_cost < _WORK_IN_A_SPAN
+            blocks *= 2 if is_small and machine.is_compiled(points[block].state) else 1
 
     def records(self, first: int, end: int) -> Iterator[list[Record]]:
         """Yield the records of the visits from first to before end, many at a time."""

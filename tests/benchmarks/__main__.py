@@ -2,6 +2,8 @@
 
 import sys
 
+from threadpoolctl import threadpool_limits
+
 from tests.benchmarks import commands, recording, screens, traces
 
 GROUPS = [
@@ -17,6 +19,7 @@ GROUPS = [
     screens.keys,
 ]
 
+threadpool_limits(1)  # neither side gains from more here, and idle ones spin
 print("| Job | Time | Beside | Its time | Ratio | Target |\n|---|---:|---|---:|---|---|")
 for group in GROUPS:
     if group.__name__ in (sys.argv[1:] or [group.__name__]):

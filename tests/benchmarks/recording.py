@@ -22,7 +22,7 @@ def _like_digits(rows, features, seed=0):
     return pixels, (score + 0.3 * score.std() * random.normal(size=rows) > 0).astype(int)
 
 
-def _beside_perceptron(job, inputs, targets, epochs, at_least=2, repeats=5, **keys):
+def _beside_perceptron(job, inputs, targets, epochs, at_least=2, repeats=15, **keys):
     settings = {"convention": "scikit-learn", "epochs": epochs, "stop_early": False}
     scenario = simulator.load(inputs=inputs, targets=targets, **settings, **keys)
     floats = scenario.dataset.floats()
@@ -71,7 +71,7 @@ def perceptrons():
 
 def networks():
     cancer = load_breast_cancer()
-    for batch, epochs, at_least in ((1, 5, 50), (32, 100, 2)):
+    for batch, epochs, at_least in ((1, 20, 50), (32, 100, 2)):
         scenario = simulator.load(
             inputs=cancer.data,
             targets=cancer.target,

@@ -1,5 +1,6 @@
 """Entering, searching, exporting and opening long traces."""
 
+import gc
 import json
 import random
 import tracemalloc
@@ -47,6 +48,7 @@ def files():
     trace = simulator.run(simulator.load("line", epochs=960))
     events = list(chain.from_iterable(trace.records()))
     text = json.dumps(events)
+    gc.freeze()  # or both sides would spend their time looking through these for garbage
     with TemporaryDirectory() as folder:
         path = Path(folder, "trace.json")
 
