@@ -53,7 +53,8 @@ def perceptron_causes(
             evidence = "Without a bias the boundary is pinned. With one, these rows are separable."
             yield Cause("no-bias", evidence, {"bias": 0})
         return
-    if skipped := np.setdiff1d(machine.dataset.train, machine.rows).tolist():
+    listed_order = isinstance(scenario.training.order, tuple)
+    if listed_order and (skipped := np.setdiff1d(machine.dataset.train, machine.rows).tolist()):
         rows = listed(row + 1 for row in skipped)
         yield Cause("order", f"The order never visits row {rows}.", {"order": "given"})
     if not scenario.is_exact:

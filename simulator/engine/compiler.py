@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 import numba
+from llvmlite import ir
 from numba.core.event import Listener, install_listener
-from numba.extending import overload, register_jitable
+from numba.extending import intrinsic, overload, register_jitable
 
 from simulator.basics import progress, randomness
 from simulator.basics.arrays import Array
@@ -27,6 +28,7 @@ _MODULES = (randomness, perceptron, classifiers, elementary, activations, losses
 _MODULES += (network, loop)  # type: ignore[assignment]
 # Nothing here allocates, so counting references to arrays would only cost time.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
+_OVERLOADED = perceptron.weighted_sum, loop.fetch_early
 _SATURATED = 2**62
 
 
@@ -59,9 +61,34 @@ def _sum_for(neuron: Any, inputs: Any, rule: Any) -> Any:
     return wide_sum if inputs.dtype == numba.int64 else perceptron.weighted_sum
 
 
+@intrinsic  # type: ignore[untyped-decorator]
+def _prefetch(_typing: Any, address: Any) -> Any:
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        pointer, word = ir.PointerType(ir.IntType(8)), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [pointer, word, word, word])
+        prefetch = builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind)
+        reading, every_level, data = word(0), word(3), word(1)
+        builder.call(
+            prefetch, [builder.inttoptr(arguments[0], pointer), reading, every_level, data]
+        )
+
+    return numba.void(address), generate
+
+
+@overload(loop.fetch_early, jit_options={"forceinline": True, **_OPTIONS}, strict=False)  # type: ignore[untyped-decorator]
+def _fetch_early(course: Any, row: Any) -> Any:
+    def fetch(course: Any, row: Any) -> None:
+        start = numba.int64(course.inputs.ctypes.data) + row * course.inputs.strides[0]
+        _prefetch(start)
+        _prefetch(start + course.inputs.strides[0] - 1)
+        _prefetch(numba.int64(course.targets.ctypes.data) + row * course.targets.strides[0])
+
+    return fetch
+
+
 for _module in _MODULES:
     for _, _function in inspect.getmembers(_module, inspect.isfunction):
-        if _function.__module__ == _module.__name__ and _function is not perceptron.weighted_sum:
+        if _function.__module__ == _module.__name__ and _function not in _OVERLOADED:
             register_jitable(forceinline=True, **_OPTIONS)(_function)
 
 

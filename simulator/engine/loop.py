@@ -8,6 +8,9 @@ from simulator.basics.randomness import draw, shuffle
 
 Visit = Callable[[Array, Array, Any, Any, bool], int]
 
+_ROWS_IN_CACHE = 8_000
+_AHEAD = 12  # visits
+
 
 class Course(NamedTuple):
     """The rows, and the order in which an epoch visits them."""
@@ -52,12 +55,15 @@ def loops(visit: Visit, version: object = None, width: int = 0) -> dict[str, Cal
         first_epoch, step = divmod(first, length)
         done = total = epoch = checkpoint = 0
         is_watched = len(log.rows) > 0 or course.guarded_from < len(state)
+        looks_ahead = not width and course.shuffle_key >= 0 and length > _ROWS_IN_CACHE
         while done < count:
             arrange(course, first_epoch + epoch)
             until = min(count, (checkpoint + 1) * log.every)
             rows, updates = course.order[step : step + until - done], 0
             for k in range(len(rows)):
                 row, last = rows[k], step + k == length - 1
+                if looks_ahead and k + _AHEAD < len(rows):
+                    fetch_early(course, rows[k + _AHEAD])
                 changed = visit(state, course.inputs[row], course.targets[row], settings, last)
                 if changed:
                     updates, total = updates + 1, total + changed
@@ -100,6 +106,10 @@ def arrange(course: Course, epoch: int) -> None:
     if course.shuffle_key >= 0 and course.ordered_for[0] != epoch:
         shuffle(course.rows, course.order, draw(course.shuffle_key, epoch))
         course.ordered_for[0] = epoch
+
+
+def fetch_early(course: Course, row: int) -> None:
+    """Compiled, this has the processor start fetching a row that shuffling has put far away."""
 
 
 def keep(state: Array, copies: Array, index: int) -> None:

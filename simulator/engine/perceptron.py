@@ -13,8 +13,10 @@ def learn(neuron: Array, inputs: Array, target: int, rule: "Rule") -> tuple[floa
     """Show one row to one neuron. Return its sum, its output and its error."""
     z = weighted_sum(neuron, inputs, rule)
     output = fire(z, rule)
+    if output == target:
+        return z, output, 0
     error = error_of(target, output, rule)
-    if error != 0 and rule.learns:
+    if rule.learns:
         update(neuron, inputs, error, rule)
     return z, output, error
 
@@ -38,9 +40,7 @@ def fire(z: float, rule: "Rule") -> int:
 
 def error_of(target: int, output: int, rule: "Rule") -> int:
     """The factor in the update: zero when the output is right."""
-    if output == target:
-        return 0
-    return target if rule.by_label else target - output
+    return target if rule.by_label and output != target else target - output
 
 
 def update(neuron: Array, inputs: Array, error: int, rule: "Rule") -> None:
@@ -63,6 +63,6 @@ class Rule(NamedTuple):
     no: int  # the output for "no": 0 or -1
     tie: int  # the output when z equals the threshold
     by_label: bool  # a mistake's factor is the target, not target - output
-    bias_first: bool
+    bias_first: bool | None  # None in exact arithmetic, where the order cannot matter
     learns: bool
     keeps_working: bool  # note each z, output and error. Recording alone has no need to

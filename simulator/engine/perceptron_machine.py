@@ -77,7 +77,7 @@ class PerceptronMachine(Machine):
             no=no,
             tie={"negative": no, "positive": 1, "mistake": 0}[model.tie],
             by_label=training.rule == "label",
-            bias_first=training.sum_order == "bias-first",
+            bias_first=None if self.exact else training.sum_order == "bias-first",
             learns=training.learn,
             keeps_working=True,
         )

@@ -74,12 +74,13 @@ def edited(machine: Machine, state: Array, visit: int) -> Array:
 def record(machine: Machine, *, only_opening: bool = False) -> Recording:
     """Record a whole run, or with `only_opening` as much of it as takes no noticeable time."""
     recorder = _Recorder(machine)
+    may_stop_soon = recorder.referee and len(machine.rows) * machine.visit_cost < _PATIENCE
     ending = None
     while ending is None:
         is_patient = recorder.visit * machine.visit_cost < _PATIENCE
         if only_opening and not is_patient:
             break
-        if not (only_opening or (is_patient and recorder.referee)):
+        if not (only_opening or (is_patient and may_stop_soon)):
             machine.expect_work(machine.planned_visits - recorder.visit)
         ending = recorder.advance(*recorder.next_call())
         progress.report("Recording", recorder.visit / machine.planned_visits)

@@ -61,7 +61,10 @@ def read_cells(path: Path) -> Iterable[Line]:
         text = raw.decode(found["encoding"] or "utf-8")
     except UnicodeError:
         raise InputError("this is not a text file. Save it as CSV UTF-8, or as .xlsx.") from None
-    lines = text.replace("\r\n", "\n").replace("\r", "\n").rstrip().split("\n")
+    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    del raw, text  # a large file is held several times over otherwise
+    while lines and not lines[-1].strip():
+        lines.pop()
     limits.within(len(lines), 2 * limits.ROWS, "lines", "Use a sample of the rows.")
     sample = lines[:SAMPLE_LINES]
     return Text(lines, max(_SEPARATORS, key=lambda separator: _tidiness(sample, separator)))

@@ -167,9 +167,8 @@ def _in_bulk(
     """Let numpy parse a long, tidy table. Return None if it needs reading cell by cell."""
     lines = text.lines[sample[0][0] - 1 :]
     limits.within(len(lines), limits.ROWS, "rows", "Use a sample of the rows.")
-    shapes = "\n".join(lines).encode(errors="replace").translate(_DIGITS_AS_ZEROS)
-    if b"0" * (FLOAT_DIGITS + 1) in shapes or b"e-000" in shapes or _TOTAL.match(lines[-1]):
-        return None  # a float could lose digits, or the last line is no row
+    if _TOTAL.match(lines[-1]) or _has_long_numbers(lines):
+        return None
     try:
         copy = [(number, list(cells)) for number, cells in sample]
         if with_decimal_points(copy, decimal_mark, semicolons=text.separator == ";") == ",":
@@ -188,3 +187,13 @@ def _in_bulk(
         return None
     fields = (records[str(column)] for column in range(width))
     return [field.tolist() if field.dtype == object else field for field in fields]
+
+
+def _has_long_numbers(lines: list[str]) -> bool:
+    """Whether a float could lose digits of some number."""
+    for start in range(0, len(lines), 500):
+        text = "\n".join(lines[start : start + 500])
+        shapes = text.encode(errors="replace").translate(_DIGITS_AS_ZEROS)
+        if b"0" * (FLOAT_DIGITS + 1) in shapes or b"e-000" in shapes:
+            return True
+    return False

@@ -1,10 +1,9 @@
 """Everything that can happen in a run. Epochs, rows, inputs, layers and neurons count from 1."""
 
 from decimal import Decimal
-from functools import cache
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, TypeAdapter, WithJsonSchema
+from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, WithJsonSchema
 
 from simulator.basics.numerals import decimal_text
 from simulator.scenario.lesson import StopReason
@@ -177,10 +176,10 @@ Event = (
 TaggedEvent = Annotated[Event, Field(discriminator="kind")]
 
 
-@cache
-def _adapter() -> TypeAdapter[tuple[Event, ...]]:
-    return TypeAdapter(tuple[TaggedEvent, ...])
+_KINDS: dict[str, type[Event]] = {
+    get_args(kind.model_fields["kind"].annotation)[0]: kind for kind in get_args(Event)
+}
 
 
 def events_of(records: list[Record]) -> tuple[Event, ...]:
-    return _adapter().validate_python(records)
+    return tuple(_KINDS[record["kind"]].model_validate(record) for record in records)
