@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# pip does this for a real install, but not for an editable one.
+COMPILE := $(BIN)/python -m compileall -q simulator
 
 .PHONY: run test lint bench snapshots screenshots
 
@@ -16,6 +18,7 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 bench: .venv/installed-dev
+	@$(COMPILE)
 	$(BIN)/python -m tests.benchmarks $(ONLY)
 
 snapshots: .venv/installed-dev
@@ -30,8 +33,10 @@ $(BIN)/pip:
 .venv/installed: pyproject.toml | $(BIN)/pip
 	@echo "Installing into .venv. This takes about a minute, once."
 	$(BIN)/pip install --quiet --editable .
+	@$(COMPILE)
 	@touch $@
 
 .venv/installed-dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable ".[dev]"
+	@$(COMPILE)
 	@touch $@ .venv/installed

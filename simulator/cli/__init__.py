@@ -11,7 +11,7 @@ def main() -> None:
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # looking for them reads every package
     # numba loads much of SciPy if it finds it, and nothing here uses that either.
     sys.modules.setdefault("scipy", None)  # type: ignore[arg-type]
-    gc.set_threshold(100_000)  # importing makes many objects and no garbage
+    gc.set_threshold(500_000)  # importing makes many objects and no garbage
     from simulator.cli.app import app
     from simulator.cli.console import guarded
 

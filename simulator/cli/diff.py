@@ -32,7 +32,9 @@ def diff(
         )
     # A table that cannot be read without its label is read the same way both times.
     shared: dict[str, Any] = {
-        key: changes[key] for key in ("label", "decimal_mark") if key in changes and b is None
+        key: changes[key]
+        for key in ("label", "decimal_mark", "encoding")
+        if key in changes and b is None
     }
     first, second = load_trace(a, shared), load_trace(b or a, changes)
     options.tell_reading(first.scenario)

@@ -87,4 +87,4 @@ def _table_keys(
         keys["positive"] = classes[1]
     if classes and scenario.data.positive is None:
         keys["classes"] = classes
-    return keys | {"decimal_mark": changes.get("decimal_mark")}
+    return keys | {key: changes.get(key) for key in ("decimal_mark", "encoding")}

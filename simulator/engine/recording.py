@@ -22,6 +22,7 @@ _LONGEST_CALL = 30_000_000
 _CHECKPOINT_BYTES = 256_000_000
 # A run that may stop early gets this much work to do so before it is compiled.
 _PATIENCE = 100_000
+_OPENING = 15_000
 
 
 class Checkpoint(NamedTuple):
@@ -78,7 +79,7 @@ def record(machine: Machine, *, only_opening: bool = False) -> Recording:
     ending = None
     while ending is None:
         is_patient = recorder.visit * machine.visit_cost < _PATIENCE
-        if only_opening and not is_patient:
+        if only_opening and recorder.visit * machine.visit_cost >= _OPENING:
             break
         if not (only_opening or (is_patient and may_stop_soon)):
             machine.expect_work(machine.planned_visits - recorder.visit)

@@ -24,6 +24,7 @@ Keys = dict[str, Any]
 SECTIONS: dict[str, type[BaseModel]] = {"data": Data, "model": Model, "training": Training}
 SECTION_OF = {key: name for name, section in SECTIONS.items() for key in section.model_fields}
 _ROW_SOURCES = ({"inputs", "targets"}, {"file"}, {"generate"})
+_FILE_KEYS = {"ignore", "decimal_mark", "encoding"}
 _LISTS = {"features", "ignore", "classes", "hidden", "labels", "weights", "order", "targets"}
 
 
@@ -174,7 +175,7 @@ def _displaced(keys: Keys, changes: Keys) -> set[str]:
         displaced |= {"hidden", "weights"}
     for source in _ROW_SOURCES:
         if source & changes.keys():
-            displaced |= set().union(*_ROW_SOURCES) - source
+            displaced |= set().union(*_ROW_SOURCES, _FILE_KEYS) - source
     return displaced
 
 

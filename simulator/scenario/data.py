@@ -77,6 +77,9 @@ class Data(Section):
     decimal_mark: Literal[".", ","] | None = key(
         None, 'What starts the decimals in the file, "." or ",". Needed only where it is ambiguous.'
     )
+    encoding: Line | None = key(
+        None, 'The file\'s encoding, such as "utf-8". Without it, detected.'
+    )
     generate: Generate | None = key(None, 'A seeded generator, such as {kind = "circles"}.')
     classes: Several[Name] | None = key(None, "A list of the classes to keep, in order.")
     positive: Name | None = key(None, "The class that counts as 1. Without it, the later one.")
@@ -116,8 +119,10 @@ class Data(Section):
                 f"inputs has {counted(len(self.inputs), 'row')} but targets has "
                 f"{len(self.targets)}. Give one target for each row."
             )
-        if not self.file and (self.ignore or self.decimal_mark):
-            raise InputError("ignore and decimal_mark apply to a file. Remove them, or name one.")
+        if not self.file and (self.ignore or self.decimal_mark or self.encoding):
+            raise InputError(
+                "ignore, decimal_mark and encoding apply to a file. Remove them, or name one."
+            )
         if self.task == "regression" and (self.classes or self.positive):
             raise InputError("regression has no classes. Remove classes and positive.")
         return self

@@ -105,9 +105,10 @@ def with_rows(data: Data, folder: Path = Path()) -> Data:
             features=data.features,
             ignore=data.ignore,
             decimal_mark=data.decimal_mark,
+            encoding=data.encoding,
             regression=data.task == "regression",
         )
-        spent = {"file": None, "ignore": (), "decimal_mark": None}
+        spent = {"file": None, "ignore": (), "decimal_mark": None, "encoding": None}
         return data.model_copy(update=vars(reading) | spent)
     return data
 
@@ -176,7 +177,7 @@ def _split(groups: Array, fraction: Decimal, seed: int) -> tuple[Array, Array]:
     held = np.zeros(len(groups), bool)
     if fraction:
         shuffled = permutation(stream(seed, Purpose.SPLIT), len(groups))
-        for group in np.unique(groups[kept]):
+        for group in np.flatnonzero(np.bincount(groups[kept])):
             rows = shuffled[groups[shuffled] == group]
             held[rows[: min(round(fraction * len(rows)), len(rows) - 1)]] = True
         if not held.any():

@@ -15,7 +15,16 @@ from simulator.scenario.model import Scenario
 from simulator.scenario.settings import NETWORK_KEYS, PERCEPTRON_KEYS
 from simulator.tables.columns import Table
 
-_ROW_KEYS = {"inputs", "targets", "file", "generate", "ignore", "decimal_mark", "true_line"}
+_ROW_KEYS = {
+    "inputs",
+    "targets",
+    "file",
+    "generate",
+    "ignore",
+    "decimal_mark",
+    "encoding",
+    "true_line",
+}
 
 
 def _foreign_keys(scenario: Scenario) -> set[str]:

@@ -11,6 +11,7 @@ from simulator.basics import limits, progress
 from simulator.basics.errors import InputError
 from simulator.basics.files import check_readable, read_bytes
 from simulator.basics.numerals import is_numeral
+from simulator.basics.text import shorten
 
 Line = tuple[int, list[str]]  # its number in the file, and its cells
 
@@ -19,17 +20,8 @@ SAMPLE_LINES = 200
 SPACES = " "
 _SEPARATORS = ("\t", ";", ",", "|", "，", SPACES)
 _EXCEL_ENCODINGS = [
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "cp1252",
-    "cp1250",
-    "cp1251",
-    "mac_roman",
-    "gb18030",
-    "big5",
-    "cp932",
-    "cp949",
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1250", "cp1251", "mac_roman"),
+    *("gb18030", "big5", "cp932", "cp949"),
 ]
 # Digits say nothing of an encoding, and would drown the few letters of a table.
 _NO_CLUE = b"0123456789.,;-\n\x1b\x07"
@@ -47,27 +39,35 @@ class Text:
         return _split(self.lines, self.separator)
 
 
-def read_cells(path: Path) -> Iterable[Line]:
+def read_cells(path: Path, encoding: str | None = None) -> Iterable[Line]:
     """Return the lines of a text file, or of a workbook's first sheet with anything on it."""
     progress.report(f"Reading {path.name}")
     if path.suffix.lower() in WORKBOOKS:
         return _read_workbook(path)
-    import chardet
-
-    raw = read_bytes(path, limits.TABLE_BYTES)
-    clues = raw.translate(None, _NO_CLUE)
-    found = chardet.detect(clues, include_encodings=_EXCEL_ENCODINGS, max_bytes=len(raw) + 1)
-    try:
-        text = raw.decode(found["encoding"] or "utf-8")
-    except UnicodeError:
-        raise InputError("this is not a text file. Save it as CSV UTF-8, or as .xlsx.") from None
+    text = _decoded(read_bytes(path, limits.TABLE_BYTES), encoding)
     lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    del raw, text  # a large file is held several times over otherwise
+    del text  # a large file is held several times over otherwise
     while lines and not lines[-1].strip():
         lines.pop()
     limits.within(len(lines), 2 * limits.ROWS, "lines", "Use a sample of the rows.")
     sample = lines[:SAMPLE_LINES]
     return Text(lines, max(_SEPARATORS, key=lambda separator: _tidiness(sample, separator)))
+
+
+def _decoded(raw: bytes, encoding: str | None) -> str:
+    if encoding is None:
+        import chardet
+
+        clues = raw.translate(None, _NO_CLUE)
+        encoding = chardet.detect(
+            clues, include_encodings=_EXCEL_ENCODINGS, max_bytes=len(raw) + 1
+        )["encoding"]
+    try:
+        return raw.decode(encoding or "utf-8")
+    except (ValueError, LookupError):
+        raise InputError(
+            f"this is not {shorten(encoding or 'plain')} text. Save it as CSV UTF-8, or as .xlsx."
+        ) from None
 
 
 def _split(lines: list[str], separator: str) -> Iterator[Line]:

@@ -43,10 +43,11 @@ def read_table(
     features: Sequence[Reference] | None = None,
     ignore: Sequence[Reference] = (),
     decimal_mark: str | None = None,
+    encoding: str | None = None,
     regression: bool = False,
 ) -> Reading:
     with blaming(path):
-        columns = _Columns(read_sheet(path, decimal_mark))
+        columns = _Columns(read_sheet(path, decimal_mark, encoding))
         notes = list(columns.sheet.notes)
         ignored = {columns.find(reference, "ignore") for reference in ignore}
         chosen = None if features is None else [columns.find(f, "features") for f in features]

@@ -32,9 +32,15 @@ class Sheet:
     notes: list[str]
 
 
-def read_sheet(path: Path, decimal_mark: str | None = None, *, as_typed: bool = False) -> Sheet:
+def read_sheet(
+    path: Path,
+    decimal_mark: str | None = None,
+    encoding: str | None = None,
+    *,
+    as_typed: bool = False,
+) -> Sheet:
     """Read a table. With `as_typed`, every cell stays text."""
-    source = read_cells(path)
+    source = read_cells(path, encoding)
     sample = list(islice(source, SAMPLE_LINES))
     if not sample:
         raise InputError("there is no table in it. Write one row a line, with commas between.")

@@ -29,10 +29,9 @@ class PerceptronApp(App[None]):
         self._start, self._learner = start, learner or Learner()
         for palette in PALETTES.values():
             self.register_theme(palette.theme)
-        self.theme = DARK.name
-
-    def get_theme_variable_defaults(self) -> dict[str, str]:
-        return DARK.theme.variables
+        # Assigning the theme would style everything twice before the first frame.
+        self.set_reactive(App.theme, DARK.name)
+        self.stylesheet.set_variables(self.get_css_variables())
 
     def on_mount(self) -> None:
         if isinstance(self._start, Path):

@@ -58,7 +58,8 @@ class Panel(Widget):
         if self._strips is None or self._drawn_for != self.size:
             self._strips, self._drawn_for = self._draw(*self.size), self.size
         strips = self._strips[crop.y : crop.bottom]
-        for line_filter in self.get_line_filters():  # which is how NO_COLOR takes effect
+        # Filters are how NO_COLOR takes effect. Otherwise they would only cost time.
+        for line_filter in self.get_line_filters() if self.app.no_color else ():
             strips = [
                 strip.apply_filter(line_filter, self.background_colors[1]) for strip in strips
             ]

@@ -71,23 +71,23 @@ def _first_frame(*command):
 
 
 def first_frames():
-    commands = {entry.name: (*COMMAND, "play", entry.name) for entry in catalogue()}
-    commands |= {"picker": COMMAND, "empty": (sys.executable, "-c", _EMPTY)}
-    rounds = [
-        {name: _first_frame(*command) for name, command in commands.items()} for _ in range(4)
-    ]
-    best = {name: min(times[name] for times in rounds) for name in commands}
-    empty = best.pop("empty")
-    for job, name in (
-        ("`and`", "and"),
-        ("the picker", "picker"),
-        ("the slowest lesson", max(best.keys() - {"picker"}, key=best.get)),
+    lessons = [entry.name for entry in catalogue()]
+    slowest = max(
+        lessons, key=lambda name: min(_first_frame(*COMMAND, "play", name) for _ in range(3))
+    )
+    for job, arguments in (
+        ("`and`", ["play", "and"]),
+        ("the picker", []),
+        (f"the slowest lesson (`{slowest}`)", ["play", slowest]),
     ):
+        rounds = [
+            (_first_frame(*COMMAND, *arguments), _first_frame(sys.executable, "-c", _EMPTY))
+            for _ in range(15)
+        ]
         yield Result(
-            f"First frame of {job}" + f" (`{name}`)" * ("slowest" in job),
+            f"First frame of {job}",
             "an empty Textual app",
-            best[name],
-            empty,
+            *map(min, zip(*rounds, strict=True)),
             at_most=2.5,
         )
 

@@ -95,7 +95,7 @@ def _draw_regions(chart: Chart, scene: Scene) -> list[tuple[str, str]]:
     down, across = np.indices(regions.shape)
     stipple = (across + 2 * down) % 4 == 0
     two = len(scene.machine.dataset.classes) == 2
-    for label in np.unique(regions).tolist():
+    for label in sorted(set(regions.ravel().tolist())):
         colour = palette.of_class(label)
         if label or not two:
             canvas.shade(regions == label, palette.tint(colour))

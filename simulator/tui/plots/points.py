@@ -38,7 +38,7 @@ def draw_rows(chart: Chart, scene: Scene, xs: Array, ys: Array) -> None:
         np.zeros(len(labels), bool) if scene.hides_answers else response(scene).guesses != labels
     )
     for is_wrong in (False, True):  # so that a wrong row is never hidden under a right one
-        for label in np.unique(labels).tolist():
+        for label in range(len(dataset.classes)):
             chosen = (labels == label) & (wrong == is_wrong)
             shape = (
                 "∘•"[label]
