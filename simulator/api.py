@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from simulator.analysis import probe, provenance, search, whatif
 from simulator.analysis.breakpoints import parse_breakpoint
 from simulator.analysis.comparison import Comparison, compare
+from simulator.basics.errors import InputError as InputError
 from simulator.basics.files import write_whole
 from simulator.engine.recording import machine_for
 from simulator.marking.marker import Marks, mark
@@ -26,11 +27,6 @@ if TYPE_CHECKING:
 
 Trace = tracing.Trace
 with_label, with_point = whatif.with_label, whatif.with_point
-__all__ = [
-    *("InputError", "Scenario", "Trace", "change", "check", "diagnose", "diff", "explain"),
-    *("export", "find", "load", "open_trace", "predict", "run", "table", "why"),
-    *("with_label", "with_point", "with_weight"),
-]
 
 
 def load(source: Source | Scenario | None = None, /, **keys: Any) -> Scenario:

@@ -16,7 +16,17 @@ from simulator.basics.arrays import Array, times
 from simulator.engine.machine import Machine
 from simulator.scenario.changes import SECTIONS
 from simulator.scenario.model import Scenario
-from simulator.trace.events import Decision, EpochEnd, Event, Prediction, Record, Stop
+from simulator.trace.events import (
+    BiasUpdate,
+    Decision,
+    EpochEnd,
+    Error,
+    Event,
+    Prediction,
+    Record,
+    Stop,
+    WeightUpdate,
+)
 from simulator.trace.moment import Moment
 from simulator.trace.trace import Trace
 
@@ -111,20 +121,24 @@ def counterpart(moment: Moment, other: Trace) -> int:
     index = (moment.visit.epoch - 1) * length + step - 1
     if index >= other.recording.visits:
         return other.end
-    visit, rank = other.replay.visit(index), _rank(moment.event)
-    done = sum(_rank(event) < rank for event in visit.events)
-    within = sum(_rank(event) == rank for event in visit.events)
-    done += min(within, sum(_rank(event) == rank for event in moment.seen))
-    if rank == _PASSES.index("judgement") and not moment.machine.scenario.is_network:
-        done = min(done, len(moment.seen))
+    by_neuron = not (moment.machine.scenario.is_network or other.scenario.is_network)
+    visit = other.replay.visit(index)
+    ours, theirs = ([_rank(e, by_neuron) for e in events] for events in (moment.seen, visit.events))
+    done = sum(rank < ours[-1] for rank in theirs) + min(
+        theirs.count(ours[-1]), ours.count(ours[-1])
+    )
     return min(max(visit.first - 1 + done, other.start), other.end)
 
 
 _PASSES = ("edit", "forward", "judgement", "backward", "update", "epoch_end")
 
 
-def _rank(event: Event) -> int:
-    return _PASSES.index(pass_of(event))
+def _rank(event: Event, by_neuron: bool) -> tuple[int, ...]:
+    """Order a visit's events. Perceptrons judge and update one neuron before the next."""
+    place = _PASSES.index(pass_of(event))
+    if by_neuron and isinstance(event, Error | WeightUpdate | BiasUpdate):
+        return _PASSES.index("judgement"), event.neuron or 1, place
+    return (place,)
 
 
 def _windows(start: int, end: int, width: int) -> Iterator[range]:

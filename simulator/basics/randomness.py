@@ -19,10 +19,10 @@ class Purpose(IntEnum):
     """Each use has its own stream, so that asking for one thing never changes another."""
 
     WEIGHTS = 1
-    ORDER = 2
     SPLIT = 3
     DATA = 4
     WORKSHEET = 5
+    ORDER = 7
 
 
 def scramble(bits: Any) -> Any:

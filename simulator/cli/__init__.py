@@ -12,8 +12,11 @@ def main() -> None:
     # numba loads much of SciPy if it finds it, and nothing here uses that either.
     sys.modules.setdefault("scipy", None)  # type: ignore[arg-type]
     gc.set_threshold(500_000)  # importing makes many objects and no garbage
-    from simulator.cli.app import app
-    from simulator.cli.console import guarded
+    try:
+        from simulator.cli.app import app
+        from simulator.cli.console import guarded
+    except KeyboardInterrupt:
+        sys.exit(130)
 
     status = guarded(app)
     gc.freeze()  # nor is there any point in collecting them on the way out

@@ -35,8 +35,17 @@ class _Progress:
         self.next_at = monotonic() + _QUIET_SECONDS
         self.width = 0
         self.said: set[str] = set()
+        self.is_interrupted = False
+
+    def interrupt(self, *_: object) -> None:
+        """Compiled code can swallow the exception or turn it into another, so remember it too."""
+        self.is_interrupted = True
+        sys.unraisablehook = lambda _: None
+        raise KeyboardInterrupt
 
     def __call__(self, task: str, fraction: float | None) -> None:
+        if self.is_interrupted:
+            raise KeyboardInterrupt
         is_compiling = task.startswith("Compiling")
         if not sys.stderr.isatty():
             if is_compiling and task not in self.said:
@@ -106,15 +115,20 @@ def guarded(command: Callable[[], Any]) -> int:
     for output in (sys.stdout, sys.stderr):
         if isinstance(output, io.TextIOWrapper):
             output.reconfigure(errors="spell-out")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that half a file is removed
+    for number in (signal.SIGINT, signal.SIGTERM):  # both, so that half a file is removed
+        signal.signal(number, _progress.interrupt)
     try:
         try:
             with progress.listening(_progress):
                 command()
         finally:
             _progress.clear()
+            if _progress.is_interrupted:
+                raise KeyboardInterrupt
             sys.stdout.flush()
     except SystemExit as done:
+        if isinstance(done.__context__, BrokenPipeError):  # typer's 1 would mean a difference
+            return 0
         return done.code if isinstance(done.code, int) else 0
     except InputError as error:
         note(f"Error: {error}")

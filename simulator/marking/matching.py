@@ -7,6 +7,7 @@ from itertools import product
 from typing import Literal
 
 from simulator.basics import limits, progress
+from simulator.marking.cells import is_noisy
 from simulator.marking.pupil import Desk, Pupil
 from simulator.marking.work import PLACES, Cell, Line, Work, is_given
 
@@ -132,11 +133,13 @@ def _changed_names(pupil: Pupil, desk: Desk) -> set[str]:
 
 
 def _with_rounded(pupil: Pupil, desks: list[Desk], cells: dict[str, Cell]) -> list[Desk]:
-    parameters = (
-        {n: c for n, c in cells.items() if pupil.machine.layout.find(n) is not None}
-        if not pupil.habit.cause
-        else {}
-    )
+    """Going on from one's own rounding is right. Going on from float noise is not."""
+    parameters = {
+        name: cell
+        for name, cell in ({} if pupil.habit.cause else cells).items()
+        if pupil.machine.layout.find(name) is not None
+        and not is_noisy(cell.number or Decimal(0), Decimal(1))
+    }
     if all(cell.number == pupil.value(desks[-1], name) for name, cell in parameters.items()):
         return desks
     return [*desks[: _DESKS_KEPT - 1], pupil.following(desks[0], parameters)]

@@ -63,7 +63,7 @@ def _decoded(raw: bytes, encoding: str | None) -> str:
             clues, include_encodings=_EXCEL_ENCODINGS, max_bytes=len(raw) + 1
         )["encoding"]
     try:
-        return raw.decode(encoding or "utf-8")
+        return raw.decode(encoding or "utf-8").removeprefix("\ufeff")
     except (ValueError, LookupError):
         raise InputError(
             f"this is not {shorten(encoding or 'plain')} text. Save it as CSV UTF-8, or as .xlsx."

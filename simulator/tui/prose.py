@@ -32,7 +32,7 @@ def about(scene: Scene, *, full: bool = False) -> tuple[str, list[Block]]:
             ]
         ]
     if scene.has_ended:
-        return _ending(scene)
+        return _ending(scene, full=full)
     if scene.is_split:
         return _side_by_side(scene, full=full)
     if scene.moment.event is None:
@@ -113,9 +113,11 @@ def _tries(scene: Scene) -> Block:
     return [line] * bool(tries(scene))
 
 
-def _ending(scene: Scene) -> tuple[str, list[Block]]:
+def _ending(scene: Scene, *, full: bool) -> tuple[str, list[Block]]:
     trace, conclusion, palette = scene.trace, scene.study.conclusion, scene.palette
     outcome, proof, closing = endings.outcome(trace), ["Looking into it…"], ""
+    if scene.machine.layout.parameters > 8 and not full:  # too many final weights to take in
+        del outcome[2:]
     if conclusion:
         proof, closing = endings.explanation(trace, conclusion.diagnosis), conclusion.closing
         for cause in conclusion.diagnosis.causes:

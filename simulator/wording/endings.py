@@ -103,7 +103,7 @@ def convention(scenario: Scenario) -> list[str]:
 
 def percent(wrong: int, rows: int) -> str:
     """Return the share that is right. It reads 100% only if nothing is wrong."""
-    return f"{shown(Decimal(1000 * (rows - wrong) // rows) / 10)}%"
+    return f"{shown(Decimal(1000 * (rows - int(wrong)) // rows) / 10)}%"
 
 
 def parameter_list(machine: Machine, values: Sequence[Decimal | Fraction], most: int = 8) -> str:
@@ -217,13 +217,16 @@ def _verdict(machine: Machine, verdict: "Verdict") -> Iterator[str]:
     if verdict.separable is None:
         yield "The solver could not decide in time whether these rows are separable."
     elif verdict.separable:
-        yield "The rows are separable" + (
-            f": {parameter_list(machine, verdict.parameters)} gets every one right, checked "
-            "exactly. "
-            f"Its boundary is {equation(machine, verdict.parameters)}."
-            if verdict.parameters
-            else ": some weights get every one right, checked exactly."
+        few = 0 < len(verdict.parameters) <= 8
+        weights = (
+            f"{parameter_list(machine, verdict.parameters)} gets" if few else "some weights get"
         )
+        boundary = (
+            f" The boundary is {equation(machine, verdict.parameters)}."
+            if verdict.parameters
+            else ""
+        )
+        yield f"The rows are separable: {weights} every one right, checked exactly.{boundary}"
     else:
         yield f"The rows are not separable. {_conflict(machine, verdict.rows)}"
 

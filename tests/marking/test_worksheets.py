@@ -1,0 +1,112 @@
+import csv
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import simulator
+from tests.samples import run
+
+
+def variants(folder="sheets"):
+    return [run(path) for path in sorted(Path(folder).glob("teacher/*.toml"))]
+
+
+def filled_in(variant, slip=False):
+    """A student's blank CSV, with the key's numbers typed into it."""
+    blank = (
+        next(Path("sheets/students").glob(f"{variant}*.csv"))
+        .read_text(encoding="utf-8-sig")
+        .splitlines()
+    )
+    key = Path(f"sheets/teacher/{variant}-key.csv").read_text(encoding="utf-8-sig").splitlines()
+    key[-1] += "7" * slip
+    return "\n".join(blank[: -len(key)] + key)
+
+
+@pytest.mark.parametrize("tie", [False, True])
+def test_variants_differ_but_are_equally_hard(perceptron, tie):
+    for folder in ("sheets", "again"):
+        assert (
+            perceptron(
+                "worksheet",
+                "and",
+                "--variants",
+                12,
+                "--seed",
+                1,
+                "--updates",
+                4,
+                "-o",
+                folder,
+                *["--tie"] * tie,
+            ).status
+            == 0
+        )
+    traces = variants()
+    assert len({str(trace.scenario.data.inputs.texts()) for trace in traces}) == 12
+    assert {trace.summary.updates for trace in traces} == {4}
+    assert {any(e.kind == "prediction" and e.z == 0 for e in trace) for trace in traces} == {tie}
+    assert traces == variants("again")
+    assert sorted({path.suffix for path in Path("sheets/students").iterdir()}) == [
+        ".csv",
+        ".md",
+        ".tex",
+    ]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        ["and"],
+        ["and", "--convention", "li-hang"],
+        ["hiking"],
+        ["backprop-by-hand"],
+        ["iris-network"],
+        ["iris", "--set", "classes=setosa,versicolor,virginica"],
+    ],
+)
+def test_a_filled_in_sheet_goes_straight_into_check_and_a_blank_one_scores_nothing(
+    perceptron, source
+):
+    assert perceptron("worksheet", *source, "-o", "sheets").status == 0
+    Path("mine.csv").write_text(filled_in("variant-01"), encoding="utf-8")
+    scenario = variants()[0].scenario
+    assert simulator.check(scenario, "mine.csv").correct
+    blank = simulator.check(scenario, "sheets/students/variant-01.csv")
+    assert (blank.correct, blank.score) == (False, 0)
+
+
+def test_a_class_is_marked_each_against_their_own_variant(perceptron):
+    Path("roster.csv").write_text(
+        "Name\nStudent A\nStudent Bé\n=Student C\nStudent D\n", encoding="utf-8"
+    )
+    perceptron("worksheet", "and", "--roster", "roster.csv", "-o", "sheets")
+    Path("in").mkdir()
+    Path("in/homework.csv").write_text(filled_in("variant-01"), encoding="utf-8")
+    Path("in/student_be.csv").write_text(filled_in("variant-02", slip=True), encoding="utf-8")
+    Path("in/variant-03.xlsx").write_bytes(b"broken")
+    done = perceptron("check", "sheets", "in", "-o", "marks")
+    with Path("marks/gradebook.csv").open(encoding="utf-8-sig") as file:
+        book = {line["student"]: (line["status"], line["score"]) for line in csv.DictReader(file)}
+    assert book == {
+        "Student A": ("right", "8"),
+        "Student Bé": ("wrong", "7"),
+        "'=Student C": ("unreadable", ""),
+        "Student D": ("missing", ""),
+    }
+    assert (
+        done.status == 1
+        and "Missing: Student D" in done.out
+        and "Commonest causes: slip" in done.out
+    )
+    assert "should be" in Path("marks/feedback/Student-Bé.txt").read_text(encoding="utf-8")
+    assert len(json.loads(perceptron("check", "sheets", "in", "--json").out)) == 4
+
+
+def test_a_worksheet_replaces_nothing_unasked(perceptron):
+    perceptron("worksheet", "and", "-o", "sheets")
+    shutil.copytree("sheets", "before")
+    assert perceptron("worksheet", "and", "-o", "sheets", "--seed", 5).status == 2
+    assert variants() == variants("before")

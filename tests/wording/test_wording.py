@@ -1,0 +1,107 @@
+import csv
+import re
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+import simulator
+from simulator.analysis.lookback import Lookback
+from simulator.wording.boundary import equation
+from simulator.wording.log import FILTERS, lines_before
+from simulator.wording.working import working
+from tests.samples import MODELS, random_keys, run
+
+AWKWARD = ["mass [kg]", "rate [/s]", "=A1", "50%_a", "a|b<i>\x1b[31m"]
+
+
+def test_the_numbers_in_each_formula_really_give_its_result():
+    checked = 0
+    for seed in range(25):
+        trace = run(**random_keys(seed, rule="error"))
+        for number in range(1, trace.end + 1):
+            if (words := working(trace.at(number), full=True)).name:
+                source = re.sub(
+                    r"[0-9.]+", lambda n: f"Fraction('{n[0]}')", words.numbers.replace("×", "*")
+                )
+                assert eval(source) == Fraction(words.result), words
+                checked += 1
+    assert checked > 500
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_every_event_is_explained(name):
+    trace = run(**MODELS[name])
+    assert all(simulator.explain(trace, index).endswith(".") for index in range(len(trace)))
+
+
+def test_a_long_sum_shows_its_largest_terms_and_opens_in_full():
+    trace = run("breast-cancer", epochs=1)
+    moment = trace.at(next(i for i in range(200, 900) if trace[i].kind == "prediction") + 1)
+    assert "[28 smaller terms]" in working(moment).formula
+    assert working(moment, full=True).formula.count("×") == 30
+
+
+@pytest.mark.parametrize(
+    ("number", "line"),
+    [
+        (0, "no boundary: every weight is 0"),
+        (9, "x1 = 0"),
+        (12, "x1 + x2 = -1"),
+        (85, "x1 + 0.5 x2 = 1"),
+    ],
+)
+def test_boundary(number, line):
+    trace = run("and")
+    assert equation(trace.machine, trace.at(number).values) == line
+
+
+def test_the_boundary_is_in_the_users_own_units():
+    trace = run("pass-fail", scale="standard")
+    assert 49 <= float(equation(trace.machine, trace.at(trace.end).values).split()[-1]) <= 50
+
+
+@pytest.mark.parametrize("shown", FILTERS)
+@pytest.mark.parametrize("name", ["one neuron", "edited", "argmax", "softmax"])
+def test_the_log_lists_what_a_scan_lists(name, shown):
+    trace = run(**MODELS[name])
+    for number in (7, len(trace) // 2, len(trace)):
+        kinds = FILTERS[shown]
+        expected = [
+            n for n, event in enumerate(trace[:number], 1) if not kinds or event.kind in kinds
+        ]
+        assert [
+            line.number for line in lines_before(Lookback(trace), number, shown, fold=False)
+        ] == expected[::-1]
+
+
+def test_the_log_folds_right_rows():
+    texts = [line.text for line in lines_before(Lookback(run("and")), 9)]
+    assert texts == ["w1 0 → 0.1", "error = 1", "z = 0 → 0", "3 rows right"]
+
+
+@pytest.fixture
+def awkward():
+    inputs = [[1, 0, 0, 1, 2], [0, 1, 2, 1, 0], [2, 2, 1, 0, 1]]
+    return run(
+        inputs=inputs,
+        targets=["=1+1", "@x", "\\end"],
+        features=AWKWARD,
+        title="$x$ & \x1b]0;t\x07",
+        epochs=1,
+    )
+
+
+def exported(trace, ending):
+    simulator.export(trace, f"t.{ending}")
+    return Path(f"t.{ending}").read_text(encoding="utf-8-sig")
+
+
+def test_users_text_stays_text_in_every_export(awkward):
+    cells = [cell for line in csv.reader(exported(awkward, "csv").splitlines()) for cell in line]
+    assert "'=1+1" in cells and not any(cell.startswith(("=", "@")) for cell in cells)
+    markdown, latex = exported(awkward, "md"), exported(awkward, "tex")
+    assert r"mass \[kg\]" in markdown and r"a\|b\<i\>" in markdown
+    assert r"50\%\_a" in latex and r"\textbackslash{}end" in latex and r"\$x\$ \&" in latex
+    assert "<i>" not in awkward._repr_html_()
+    assert "\x1b" not in markdown + latex + exported(awkward, "json")
