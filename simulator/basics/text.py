@@ -1,6 +1,7 @@
 """Plain English helpers, and the guard that keeps users' text from driving the terminal."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 # Control characters except the line end and tab, direction overrides, and lone surrogates.
@@ -14,7 +15,7 @@ def printable(text: str) -> str:
 
 def one_line(text: str) -> str:
     """Return a name or a title as printable text with single spaces."""
-    return printable(" ".join(text.split()))
+    return printable(" ".join(unicodedata.normalize("NFC", text).split()))
 
 
 def shorten(text: str, width: int = 40) -> str:

@@ -13,7 +13,7 @@ def verify(
     sources: Annotated[list[str], options.source_argument("SOURCE...")],
     set_: options.Set = None,
 ) -> None:
-    """Check a scenario's claims, or that a fresh run gives a trace file's events."""
+    """Check a scenario's claims, or a trace file's events."""
     from simulator.trace.opening import MismatchError, open_trace
     from simulator.trace.sources import is_trace_file, locate
 

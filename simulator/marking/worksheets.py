@@ -29,10 +29,11 @@ def read_roster(path: Path) -> list[str]:
         check_readable(path, limits.WORK_BYTES)
         source = read_cells(path)
         rows = [cells for _, cells in source]
-        headed = (n for n, row in enumerate(rows[:5]) if any(map(_NAME_HEADING.fullmatch, row)))
-        header = next(headed, None)
         if isinstance(source, Text) and source.separator == " ":  # spaces only part a name's words
-            rows, header = [[" ".join(row)] for row in rows], header if header == 0 else None
+            rows = [[" ".join(row)] for row in rows]
+        rows = [row for row in rows if not row[0].startswith(("#", "```", "sep=")) or len(row) > 1]
+        headed = (n for n, row in enumerate(rows[:10]) if any(map(_NAME_HEADING.fullmatch, row)))
+        header = next(headed, None)
         if header is not None:
             columns = [
                 c for c, cell in enumerate(rows[header]) if _NAME_HEADING.fullmatch(cell)
@@ -70,12 +71,14 @@ def worksheet_files(trace: Trace) -> dict[str, str]:
     prose = "".join(f"{markup.markdown_text(text)}\n\n" for text in paragraphs)
     table = "".join(markup.markdown_table(headings, blank))
     latex = [f"{markup.latex_text(text)}\n\n" for text in paragraphs]
-    latex += markup.latex_table(headings, blank, roomy=True)
+    latex += markup.latex_tables(
+        headings, blank[0], lambda group: ([line[c] for c in group] for line in blank), roomy=True
+    )
     sheet = f"{STUDENTS}/{variant}" + (f"-{file_stem(student)}" if student else "")
     return {
         f"{sheet}.csv": "\ufeff" + "".join(markup.csv_text([*above, headings, *blank])),
         f"{sheet}.md": f"# {markup.markdown_text(title)}\n\n{prose}{table}",
-        f"{sheet}.tex": "".join(markup.latex_document(title, latex, wide=len(columns) > 12)),
+        f"{sheet}.tex": "".join(markup.latex_document(title, latex)),
         f"{TEACHER}/{variant}.toml": toml_text(scenario),
         **{
             f"{TEACHER}/{variant}-key.{name}": b"".join(export_chunks(trace, name)).decode()

@@ -1,5 +1,6 @@
 """Scenarios from TOML files, from tables and from the lessons that come with the product."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -12,7 +13,7 @@ from simulator.basics import limits
 from simulator.basics.errors import InputError, blaming
 from simulator.basics.files import read_bytes
 from simulator.basics.numerals import exact
-from simulator.basics.text import listed, one_line
+from simulator.basics.text import listed, one_line, shorten
 from simulator.scenario.changes import Keys, build, change
 from simulator.scenario.fields import key_spelling, respelled
 from simulator.scenario.model import Scenario
@@ -40,9 +41,11 @@ def read_toml(path: Path) -> tuple[Keys, str]:
     except UnicodeError:
         raise InputError("TOML files are UTF-8, and this one is not. Save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
+        number = re.search(r"line (\d+)", str(error))
+        line = text.split("\n")[int(number[1]) - 1 if number else -1].strip(" \r")
         raise InputError(
-            f'{error}. Write one key = value a line, with "quotes" around words, a point in '
-            "decimals (0.5), and true and false in small letters."
+            f"{error}: {shorten(line, 60)!r}. Write one key = value a line, with plain spaces, "
+            '"straight quotes" around words, a point in decimals, and true and false in lower case.'
         ) from None
     except InputError:
         raise

@@ -9,7 +9,14 @@ import numpy as np
 
 from simulator.basics.arrays import Array, frozen, holder, largest, times
 from simulator.basics.errors import InputError, blaming
-from simulator.basics.numerals import decimals_of, exact, integer_text, is_numeral, to_integer
+from simulator.basics.numerals import (
+    decimals_of,
+    exact,
+    integer_text,
+    is_numeral,
+    plain,
+    to_integer,
+)
 from simulator.basics.text import one_line, shorten
 
 Cell = Decimal | str | None
@@ -162,12 +169,13 @@ def _from_texts(cells: Sequence[str], place: Callable[[int], str]) -> Column:
 
 
 def _names(texts: list[str], codes: Array) -> Names:
-    """Merge names that differ only in letter case, keeping the commonest spelling."""
+    """Merge names that were only typed differently, keeping the commonest spelling."""
     texts = [shorten(one_line(text), 200) for text in texts]
+    keys = [plain(text).casefold().removesuffix(".") or text for text in texts]
     spelling: dict[str, str] = {}
     for code in np.argsort(-np.bincount(codes), kind="stable").tolist():
-        if texts[code].casefold() not in MISSING:
-            spelling.setdefault(texts[code].casefold(), texts[code])
+        if keys[code] not in MISSING:
+            spelling.setdefault(keys[code], texts[code])
     rank = {key: rank for rank, key in enumerate(sorted(spelling))}
-    recoded = np.array([rank.get(text.casefold(), -1) for text in texts], np.int32)
+    recoded = np.array([rank.get(key, -1) for key in keys], np.int32)
     return Names(frozen(recoded[codes]), tuple(spelling[key] for key in rank))

@@ -75,6 +75,12 @@ def convention(scenario: Scenario) -> list[str]:
             f"A {'-'.join(map(str, sizes))} network with {hidden}{scenario.output_activation} "
             "output."
         )
+        shape += (
+            " Each neuron has z = w·x + b and output a; its delta is ∂loss/∂z."
+            if scenario.has_bias
+            else " No neuron has a bias."
+        )
+        how += "" if training.train_biases else ", with the biases fixed"
         return [shape, *[f"It learns by {how}. Rows come {order}."] * training.learn]
     bias = "" if not scenario.has_bias else " + b" if model.bias_input == 1 else " + b × (-1)"
     threshold = shown(model.threshold)

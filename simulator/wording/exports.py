@@ -7,7 +7,7 @@ from pathlib import Path
 
 from simulator.basics import limits
 from simulator.basics.errors import InputError
-from simulator.basics.numerals import NUMERAL, fitted
+from simulator.basics.numerals import fitted
 from simulator.basics.text import listed, shorten
 from simulator.trace.trace import Trace
 from simulator.wording import markup
@@ -38,8 +38,12 @@ def export_chunks(trace: Trace, name: str) -> Iterator[bytes]:
     if name == "md":
         texts = markup.markdown_table(headings, lines)
     elif name == "tex":
-        table = markup.latex_table(headings, lines)
-        texts = markup.latex_document(trace.scenario.title, table, wide=len(columns) > 12)
+        sample = [*hand_lines(trace, columns, trace.visits[-100:])] or [tuple(headings)]
+        widest = [max(cells, key=len) for cells in zip(*sample, strict=True)]
+        tables = markup.latex_tables(
+            headings, widest, lambda group: hand_lines(trace, [columns[c] for c in group])
+        )
+        texts = markup.latex_document(trace.scenario.title, tables)
     else:
         if any(column.role == "class" for column in columns):
             lines = (tuple(map(markup.spreadsheet_text, line)) for line in lines)
@@ -83,7 +87,11 @@ def abridged(trace: Trace) -> tuple[list[str], list[list[str]], str | None]:
     for part in parts:
         lines += [["…"] * len(columns)] * bool(lines)
         lines += [
-            [_short(cell, width) for cell in line] for line in hand_lines(trace, columns, part)
+            [
+                shorten(cell, 24) if column.role == "class" else fitted(Decimal(cell), width)
+                for column, cell in zip(columns, line, strict=True)
+            ]
+            for line in hand_lines(trace, columns, part)
         ]
     note = None
     if len(parts) > 1 or len(columns) < len(everything):
@@ -111,7 +119,3 @@ def _narrowed(columns: list[HandColumn]) -> list[HandColumn]:
         + by_role["parameter"][-1:]
     )
     return [column for column in columns if column.role not in by_role or column in kept]
-
-
-def _short(cell: str, width: int) -> str:
-    return fitted(Decimal(cell), width) if NUMERAL.fullmatch(cell) else shorten(cell, 24)

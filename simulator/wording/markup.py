@@ -4,7 +4,7 @@ import csv
 import html
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 
 from rich.cells import cell_len
@@ -13,6 +13,7 @@ from simulator.basics.numerals import NUMERAL
 
 Cells = Sequence[str]
 
+_PAGE_WIDTH, _COLUMN_GAP = 483, 12.5  # points, on A4
 _LATEX = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
     "\\": r"\textbackslash{}",
@@ -31,6 +32,7 @@ _LATEX = {
     "→": r"$\rightarrow$",
     "×": r"$\times$",
     "·": r"$\cdot$",
+    "∂": r"$\partial$",
 }
 # pdfLaTeX stops at a character that it has no glyph for. \glyph shows its code there instead.
 _LATEX_PREAMBLE = r"""\documentclass[a4paper]{article}
@@ -38,7 +40,7 @@ _LATEX_PREAMBLE = r"""\documentclass[a4paper]{article}
 \ifPDFTeX\usepackage[T1]{fontenc}
 \newcommand\glyph[2]{\ifcsname u8:\detokenize{#2}\endcsname#2\else[U+#1]\fi}
 \else\usepackage{fontspec}\newcommand\glyph[2]{#2}\fi
-\usepackage[margin=2cm%s]{geometry}
+\usepackage[margin=2cm]{geometry}
 \setlength\parindent{0pt}\setlength\parskip{1ex}
 \begin{document}
 """
@@ -75,25 +77,45 @@ def markdown_table(headings: Cells, lines: Iterable[Cells]) -> Iterator[str]:
         yield f"| {' | '.join(map(markdown_text, line))} |\n"
 
 
-def latex_table(headings: Cells, lines: Iterable[Cells], *, roomy: bool = False) -> Iterator[str]:
-    """With `roomy`, cells are ruled and large enough to write in."""
-    rule = " \\hline" if roomy else ""
-    width = f"{min(1.5, 16.5 / len(headings) - 0.43):.2f}cm"
-    shape = (
-        "|" + f">{{\\centering\\arraybackslash}}p{{{width}}}|" * len(headings)
-        if roomy
-        else "r" * len(headings)
+def latex_tables(
+    headings: Cells,
+    widest: Cells,
+    lines: Callable[[list[int]], Iterable[Cells]],
+    *,
+    roomy: bool = False,
+) -> Iterator[str]:
+    """Cut a table into as many as the page needs, each starting with the first two columns.
+
+    `widest` has a long cell of each column, and `lines` gives the cells of some columns.
+    With `roomy`, cells are ruled and large enough to write in.
+    """
+    texts = (
+        max(heading, cell, key=_points) for heading, cell in zip(headings, widest, strict=True)
     )
-    yield f"{{\\renewcommand\\arraystretch{{{1.8 if roomy else 1}}}"
-    yield f"\\begin{{longtable}}{{{shape}}}\n"
-    yield f"\\hline\n{' & '.join(map(latex_text, headings))} \\\\ \\hline\\endhead\n"
-    for line in lines:
-        yield f"{' & '.join(map(latex_text, line))} \\\\{rule}\n"
-    yield "\\end{longtable}}\n"
+    widths = [max(_points(text), 31 * roomy) for text in texts]
+    groups = [[0, 1]]
+    for column in range(2, len(headings)):
+        if sum(widths[c] + _COLUMN_GAP for c in (*groups[-1], column)) > _PAGE_WIDTH:
+            groups.append([0, 1])
+        groups[-1].append(column)
+    bar, rule = ("|", r" \hline") if roomy else ("", "")
+    for group in groups:
+        shape = bar + "".join(f"w{{{'c' if roomy else 'r'}}}{{{widths[c]}pt}}{bar}" for c in group)
+        head = " & ".join(latex_text(headings[c]) for c in group)
+        yield f"{{\\renewcommand\\arraystretch{{{1.8 if roomy else 1}}}"
+        yield f"\\begin{{longtable}}[l]{{{shape}}}\n\\hline\n{head} \\\\ \\hline\\endhead\n"
+        for line in lines(group):
+            yield f"{' & '.join(map(latex_text, line))} \\\\{rule}\n"
+        yield "\\end{longtable}}\n"
 
 
-def latex_document(title: str, body: Iterable[str], *, wide: bool = False) -> Iterator[str]:
-    yield _LATEX_PREAMBLE % (",landscape" if wide else "")
+def _points(text: str) -> int:
+    """Return about how wide text is typeset. A character that pdfLaTeX lacks shows as its code."""
+    return 3 + sum(5 if ord(character) < 0x250 else 40 for character in text)
+
+
+def latex_document(title: str, body: Iterable[str]) -> Iterator[str]:
+    yield _LATEX_PREAMBLE
     yield f"\\section*{{{latex_text(title)}}}\n"
     yield from body
     yield "\\end{document}\n"

@@ -80,7 +80,7 @@ def test_a_filled_in_sheet_goes_straight_into_check_and_a_blank_one_scores_nothi
 
 def test_a_class_is_marked_each_against_their_own_variant(perceptron):
     Path("roster.csv").write_text(
-        "Name\nStudent A\nStudent Bé\n=Student C\nStudent D\n", encoding="utf-8"
+        "Spring term\n\nName\nStudent A\nStudent Bé\n=Student C\nStudent D\n", encoding="utf-8"
     )
     perceptron("worksheet", "and", "--roster", "roster.csv", "-o", "sheets")
     Path("in").mkdir()

@@ -71,6 +71,13 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(way, repeats):
     assert scenario.dataset.names == ("größe", "width")
 
 
+def test_names_that_were_only_typed_differently_are_one():
+    labels = ["café", "cafe\u0301", "Café.", "ｃａｆé", "café", "tea"]
+    assert load(
+        joined([["x", "label"], *([f"{n}.5", c] for n, c in enumerate(labels))])
+    ).dataset.classes == ("café", "tea")
+
+
 def test_without_a_header():
     assert cells(load(joined(ROWS) + "\n", "t.data")) == ROWS
 
