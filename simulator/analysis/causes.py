@@ -106,7 +106,7 @@ def _unequal_scales(trace: Trace) -> Iterator[Cause]:
         return
     sizes = np.abs(dataset.floats(dataset.train[:_MOST_ROWS_LOOKED_AT])).max(axis=0).tolist()
     named = [(size, name) for size, name in zip(sizes, dataset.names, strict=True) if size]
-    named += [(1.0, "the bias's input")] * trace.scenario.has_bias
+    named += [(1.0, "the bias's input")] if trace.scenario.has_bias else []
     if named and max(named)[0] >= 10 * min(named)[0]:
         (large, loud), (small, quiet) = max(named), min(named, key=lambda pair: pair[0])
         evidence = (

@@ -164,7 +164,7 @@ class Condition:
         last, layout = self.machine.layout.neurons[-1], self.machine.layout
         of_last = [last.named(part) for part in ("z", "output", "target", "error")]
         examples = dict.fromkeys(map(layout.name, (0, layout.places()[-1])))
-        loss = ["loss"] * self.machine.scenario.is_network
+        loss = ["loss"] if self.machine.scenario.is_network else []
         return [*self.facts, "epoch", "step", "row", "x1", *of_last, *loss, *examples, "mistake"]
 
     def _held_at(self, place: int, stage: int) -> Number:

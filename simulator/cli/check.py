@@ -13,7 +13,9 @@ if TYPE_CHECKING:
     from simulator.scenario.model import Scenario
 
 
+@options.with_changes
 def check(
+    changes: options.Changes,
     source: Annotated[
         str, options.source_argument(help="The exercise, or the folder that worksheet wrote.")
     ],
@@ -29,14 +31,12 @@ def check(
         typer.Option("--output", "-o", metavar="DIR", help="Write a gradebook and feedback here."),
     ] = None,
     force: options.Force = False,
-    set_: options.Set = None,
-    convention: options.Convention = None,
 ) -> None:
     """Mark hand-worked tables, and say why they go wrong."""
     from simulator.marking import feedback, gradebook
     from simulator.marking.marker import mark
 
-    variants = _variants(source, options.changes(set_, convention=convention))
+    variants = _variants(source, changes)
     if len(variants) == len(work) == 1 and not work[0].is_dir() and not output:
         marks = mark(variants[0], work[0])
         if as_json:

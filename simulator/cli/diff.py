@@ -7,25 +7,20 @@ from simulator.cli import options
 from simulator.cli.console import DIFFERENT, say_json, say_wrapped
 
 
+@options.with_changes
 def diff(
+    changes: options.Changes,
     a: Annotated[str, options.source_argument("A")],
     b: Annotated[
         str | None, options.source_argument("[B]", "The other run. Without it, A under --set.")
     ] = None,
     as_json: options.Json = False,
-    set_: options.Set = None,
-    rate: options.Rate = None,
-    epochs: options.Epochs = None,
-    seed: options.Seed = None,
-    convention: options.Convention = None,
-    label: options.Label = None,
 ) -> None:
     """Compare two runs. Changed settings apply to B."""
     from simulator.analysis.comparison import compare
     from simulator.trace.sources import load_trace
     from simulator.wording.comparisons import as_record, report
 
-    changes = options.changes(set_, rate, epochs, seed, convention, label)
     if b is None and not changes:
         raise InputError(
             f"name a second run, or a change: perceptron diff {a} --set learning_rate=1"

@@ -8,7 +8,9 @@ from simulator.cli import options
 from simulator.cli.console import note, stream
 
 
+@options.with_changes
 def export(
+    changes: options.Changes,
     source: options.Source,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file.")
@@ -23,12 +25,6 @@ def export(
     ] = None,
     only_epochs: options.OnlyEpochs = None,
     force: options.Force = False,
-    set_: options.Set = None,
-    rate: options.Rate = None,
-    epochs: options.Epochs = None,
-    seed: options.Seed = None,
-    convention: options.Convention = None,
-    label: options.Label = None,
 ) -> None:
     """Write the trace, or its hand-work table."""
     from simulator.trace.sources import load_trace
@@ -39,7 +35,7 @@ def export(
     if output and not force:
         refuse_existing(output)
     trace = options.excerpt(
-        load_trace(source, options.changes(set_, rate, epochs, seed, convention, label)),
+        load_trace(source, changes),
         only_epochs,
     )
     options.tell_reading(trace.scenario)

@@ -32,7 +32,9 @@ _LESSON_TO_FILL_IN = """
 """
 
 
+@options.with_changes
 def new(
+    changes: options.Changes,
     file: Annotated[Path, typer.Argument(help="The .toml file to write.", show_default=False)],
     source: Annotated[
         str | None,
@@ -41,12 +43,6 @@ def new(
         ),
     ] = None,
     force: options.Force = False,
-    set_: options.Set = None,
-    rate: options.Rate = None,
-    epochs: options.Epochs = None,
-    seed: options.Seed = None,
-    convention: options.Convention = None,
-    label: options.Label = None,
 ) -> None:
     """Write a commented scenario to edit."""
     from simulator.scenario.writing import toml_text
@@ -56,7 +52,6 @@ def new(
         raise InputError(
             f"{file}: a scenario file's name ends in .toml. Try {file.stem or 'mine'}.toml."
         )
-    changes = options.changes(set_, rate, epochs, seed, convention, label)
     scenario = load_scenario(source or "and", changes)
     if source is None:
         scenario = scenario.model_copy(

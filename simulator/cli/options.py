@@ -1,5 +1,8 @@
 """The arguments and options that several commands share."""
 
+from collections.abc import Callable
+from functools import wraps
+from inspect import Parameter, Signature, signature
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -28,49 +31,50 @@ def source_argument(
 
 
 Source = Annotated[str, source_argument()]
-Set = Annotated[
-    list[str] | None,
-    typer.Option("--set", metavar="KEY=VALUE", help="Change any key of the scenario. Repeatable."),
-]
-Rate = Annotated[
-    str | None,
-    typer.Option("--learning-rate", "--rate", metavar="NUMBER", help="The learning rate."),
-]
-Epochs = Annotated[str | None, typer.Option("--epochs", metavar="N", help="The most epochs.")]
-Seed = Annotated[str | None, typer.Option("--seed", metavar="N", help="The random seed.")]
-Convention = Annotated[
-    str | None,
-    typer.Option("--convention", metavar="NAME", help="A textbook's preset, such as hagan."),
-]
-Label = Annotated[
-    str | None, typer.Option("--label", metavar="COLUMN", help="A table's label column.")
-]
 OnlyEpochs = Annotated[str | None, typer.Option(metavar="1-3", help="Only these epochs.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace files that exist.")]
 
 
-def changes(
-    assignments: list[str] | None,
-    learning_rate: str | None = None,
-    epochs: str | None = None,
-    seed: str | None = None,
-    convention: str | None = None,
-    label: str | None = None,
-) -> dict[str, Any]:
-    """Gather --set and the flags that stand for it."""
-    from simulator.scenario.changes import parse_changes
+Changes = dict[str, Any]
+_SET = typer.Option(
+    "--set", metavar="KEY=VALUE", help="Change any key of the scenario. Repeatable."
+)
+_FLAGS = {
+    "learning_rate": typer.Option(
+        "--learning-rate", "--rate", metavar="NUMBER", help="The learning rate."
+    ),
+    "epochs": typer.Option("--epochs", metavar="N", help="The most epochs."),
+    "seed": typer.Option("--seed", metavar="N", help="The random seed."),
+    "convention": typer.Option("--convention", metavar="NAME", help="A preset, such as hagan."),
+    "label": typer.Option("--label", metavar="COLUMN", help="A table's label column."),
+}
 
-    flags = {
-        "learning_rate": learning_rate,
-        "epochs": epochs,
-        "seed": seed,
-        "convention": convention,
-        "label": label,
-    }
-    return parse_changes(assignments or ()) | {
-        key: text for key, text in flags.items() if text is not None
-    }
+
+def with_changes(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command --set and the flags that stand for it, gathered as its `changes`.
+
+    A flag that the command has itself, as worksheet has --seed, keeps the command's meaning.
+    """
+    own = dict(signature(command).parameters)
+    del own["changes"]
+    flags = {key: Annotated[str | None, option] for key, option in _FLAGS.items() if key not in own}
+
+    @wraps(command)
+    def changing(assignments: list[str] | None, **given: Any) -> None:
+        from simulator.scenario.changes import parse_changes
+
+        flagged = {key: text for key in flags if (text := given.pop(key)) is not None}
+        command(changes=parse_changes(assignments or ()) | flagged, **given)
+
+    added: dict[str, Any] = {"assignments": Annotated[list[str] | None, _SET], **flags}
+    options = (
+        Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=kind)
+        for name, kind in added.items()
+    )
+    changing.__signature__ = Signature([*own.values(), *options])  # type: ignore[attr-defined]
+    changing.__annotations__ = command.__annotations__ | added
+    return changing
 
 
 def excerpt(trace: "Trace", epochs: str | None) -> "Trace":

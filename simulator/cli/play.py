@@ -9,7 +9,9 @@ from simulator.basics.errors import InputError, blaming
 from simulator.cli import options
 
 
+@options.with_changes
 def play(
+    changes: options.Changes,
     source: Annotated[
         str,
         options.source_argument(
@@ -21,12 +23,6 @@ def play(
         typer.Option(metavar="POSITION", help='Open at an event\'s number, or at "epoch 2 row 3".'),
     ] = None,
     practice: Annotated[bool, typer.Option("--practice", help="Ask for each value first.")] = False,
-    set_: options.Set = None,
-    rate: options.Rate = None,
-    epochs: options.Epochs = None,
-    seed: options.Seed = None,
-    convention: options.Convention = None,
-    label: options.Label = None,
 ) -> None:
     """Open the stepper."""
     from simulator.scenario.files import lesson_file
@@ -36,7 +32,6 @@ def play(
     if os.path.isdir(source) and not lesson_file(source):  # noqa: PTH112 (Path's raises for a long name)
         open_picker(Path(source))
         return
-    changes = options.changes(set_, rate, epochs, seed, convention, label)
     trace = load_trace(source, changes, only_opening=at is None)
     with blaming("--at"):
         number = number_at(trace, at) if at is not None else None

@@ -7,7 +7,9 @@ from simulator.cli import options
 from simulator.cli.console import say, say_json
 
 
+@options.with_changes
 def predict(
+    changes: options.Changes,
     source: options.Source,
     points: Annotated[
         list[str],
@@ -18,12 +20,6 @@ def predict(
         ),
     ],
     as_json: options.Json = False,
-    set_: options.Set = None,
-    rate: options.Rate = None,
-    epochs: options.Epochs = None,
-    seed: options.Seed = None,
-    convention: options.Convention = None,
-    label: options.Label = None,
 ) -> None:
     """Classify new input with the final weights, showing the sum."""
     from simulator.analysis.probe import probe
@@ -31,7 +27,7 @@ def predict(
     from simulator.trace.sources import load_trace
     from simulator.wording.working import probe_lines
 
-    trace = load_trace(source, options.changes(set_, rate, epochs, seed, convention, label))
+    trace = load_trace(source, changes)
     options.tell_reading(trace.scenario)
     if len(points) == len(trace.machine.dataset.headings) and not any(
         "," in each.rstrip(",") for each in points

@@ -1,4 +1,5 @@
 import sys
+from shutil import get_terminal_size
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -12,7 +13,9 @@ if TYPE_CHECKING:
 _MOST_EXPLAINED = 5_000
 
 
+@options.with_changes
 def run(
+    changes: options.Changes,
     source: options.Source,
     as_json: options.Json = False,
     explain: Annotated[
@@ -20,12 +23,6 @@ def run(
         typer.Option("--explain", help="Print every event's formula and sentence, as plain text."),
     ] = False,
     only_epochs: options.OnlyEpochs = None,
-    set_: options.Set = None,
-    rate: options.Rate = None,
-    epochs: options.Epochs = None,
-    seed: options.Seed = None,
-    convention: options.Convention = None,
-    label: options.Label = None,
 ) -> None:
     """Print the table one would write by hand, and the outcome."""
     from simulator.trace.sources import load_trace
@@ -33,7 +30,7 @@ def run(
     from simulator.wording.endings import reading
 
     trace = options.excerpt(
-        load_trace(source, options.changes(set_, rate, epochs, seed, convention, label)),
+        load_trace(source, changes),
         only_epochs,
     )
     scenario = trace.scenario
@@ -54,7 +51,9 @@ def _print_table(trace: "Trace") -> None:
     from simulator.wording.exports import abridged
     from simulator.wording.markup import aligned
 
-    headings, lines, remark = abridged(trace)
+    headings, lines, remark = abridged(
+        trace, get_terminal_size().columns if sys.stdout.isatty() else None
+    )
     say(*aligned([headings, *lines]), remark or "Weights are shown as they are after each row.", "")
 
 

@@ -9,15 +9,16 @@ from simulator.cli import options
 from simulator.cli.console import BAD_INPUT, DIFFERENT, note, say
 
 
+@options.with_changes
 def verify(
+    changes: options.Changes,
     sources: Annotated[list[str], options.source_argument("SOURCE...")],
-    set_: options.Set = None,
 ) -> None:
     """Check a scenario's claims, or a trace file's events."""
     from simulator.trace.opening import MismatchError, open_trace
     from simulator.trace.sources import is_trace_file, locate
 
-    changes, status = options.changes(set_), 0
+    status = 0
     for source in sources:
         try:
             path = locate(source)

@@ -11,7 +11,9 @@ from simulator.cli import options
 from simulator.cli.console import say
 
 
+@options.with_changes
 def worksheet(
+    changes: options.Changes,
     source: Annotated[
         str, options.source_argument(help="The scenario whose rule the exercises follow.")
     ],
@@ -41,15 +43,13 @@ def worksheet(
         int | None, typer.Option(min=1, max=10, metavar="N", help="Epochs to work. By default 2.")
     ] = None,
     force: options.Force = False,
-    set_: options.Set = None,
-    convention: options.Convention = None,
 ) -> None:
     """Write exercises of equal difficulty, and their answer keys."""
     from simulator.marking import variants as making
     from simulator.marking.worksheets import STUDENTS, TEACHER, read_roster, worksheet_files
     from simulator.trace.sources import load_scenario
 
-    scenario = load_scenario(source, options.changes(set_, convention=convention))
+    scenario = load_scenario(source, changes)
     students: list[str | None] = [*read_roster(roster)] if roster else []
     count = variants or len(students) or 1
     limits.within(count, making.MOST_VARIANTS, "variants", "Make them a class at a time.")

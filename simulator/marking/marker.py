@@ -142,7 +142,7 @@ def _lacking(
         required = [column_named(name, machine) for name in assignment.columns]
     lacking, lost = [], set[int]()
     if absent := [name for name in required if name not in work.columns]:
-        lacking.append(f"the column{'s' * (len(absent) > 1)} {listed(absent)}")
+        lacking.append(f"the column{'s' if len(absent) > 1 else ''} {listed(absent)}")
         lost = set(outcome.attempted)
     else:
         # A weight that did not change may be left blank. Working may not.

@@ -61,7 +61,7 @@ def variants(source: Scenario, students: Sequence[str | None], recipe: Recipe) -
         else:
             raise InputError(
                 f"no further exercise with {counted(maker.updates, 'update')}"
-                f"{' and a tie' * recipe.tie} was found after {number - 1}. "
+                f"{' and a tie' if recipe.tie else ''} was found after {number - 1}. "
                 "Change --updates, --rows or --epochs."
             )
         seen.add(text)

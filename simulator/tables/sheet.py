@@ -66,7 +66,9 @@ def read_sheet(
 
     rows = _body(list(source)[first:], headings, width, numeric, skipped)
     mark = with_decimal_points(rows, decimal_mark, semicolons=semicolons)
-    notes = _skipped_note(skipped) + ["Commas in numbers are decimal marks."] * (mark == ",")
+    notes = _skipped_note(skipped) + (
+        ["Commas in numbers are decimal marks."] if mark == "," else []
+    )
     cells = list(zip(*(cells for _, cells in rows), strict=True))
     return Sheet(headings, cells, [number for number, _ in rows], titles, notes)
 

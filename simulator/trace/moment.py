@@ -55,12 +55,13 @@ class Moment:
     @cached_property
     def parameters(self) -> Array:
         """Every weight and bias after this event, as the machine holds them."""
-        return self._parameters_after(Change)
-
-    @cached_property
-    def parameters_at_prediction(self) -> Array:
-        """The same before this visit's updates."""
-        return self._parameters_after(Edit)
+        machine = self.machine
+        parameters = self.state[: machine.layout.parameters]
+        if changes := [event for event in self.seen if isinstance(event, Change)]:
+            parameters = parameters.astype(object)
+            for change in changes:
+                parameters[place_of(change, machine.layout)] = machine.parameter(change.after)
+        return parameters
 
     @cached_property
     def values(self) -> tuple[Decimal, ...]:
@@ -86,13 +87,3 @@ class Moment:
             if isinstance(event, NeuronEvent):
                 latest[type(event), neuron_of(event, self.machine.layout).index] = event
         return latest
-
-    def _parameters_after(self, kind: type[Change]) -> Array:
-        machine = self.machine
-        parameters = self.state[: machine.layout.parameters]
-        changes = [event for event in self.seen if isinstance(event, kind)]
-        if changes:
-            parameters = parameters.astype(object)
-            for change in changes:
-                parameters[place_of(change, machine.layout)] = machine.parameter(change.after)
-        return parameters

@@ -52,7 +52,7 @@ class PerceptronScribe(Scribe):
         rule, text = self.machine.settings, self.parameter_text
         inputs = self.machine.inputs[where["row"] - 1].tolist()
         records = []
-        for i, x in enumerate(inputs + [rule.bias_input] * self.machine.layout.has_bias):
+        for i, x in enumerate(inputs + ([rule.bias_input] if self.machine.layout.has_bias else [])):
             if i < neuron.inputs:
                 record = dict(where, kind="weight_update", input=i + 1)
             else:

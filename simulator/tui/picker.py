@@ -163,7 +163,7 @@ class Picker(Screen[None]):
         return Picture(
             lines,
             "Lessons",
-            f"↓ {below} more" * bool(below),
+            f"↓ {below} more" if below else "",
             lambda x, y: shown[y] if 0 <= y < len(shown) else None,
         )
 
@@ -177,16 +177,18 @@ class Picker(Screen[None]):
         )
         lines = wrapped([Text(entry.teaches, palette.style(palette.accent, bold=True))], width)
         body = wrapped([text], width)
-        lines += [[]] * (len(lines) + len(body) < height) + body
+        lines += ([[]] if len(lines) + len(body) < height else []) + body
         if len(lines) > height:
             lines[height - 1 :] = [[Segment("…", palette.style(palette.dim))]]
         progress = [
             "finished"
             if standing.finished
-            else f"resumes at event {standing.event:,}" * bool(standing.event)
+            else (f"resumes at event {standing.event:,}" if standing.event else "")
         ]
-        progress += [f"{standing.right_first_time} of {standing.asked} right first time"] * bool(
-            standing.asked
+        progress += (
+            [f"{standing.right_first_time} of {standing.asked} right first time"]
+            if standing.asked
+            else []
         )
         return Picture(lines, entry.name, " · ".join(filter(None, progress)))
 

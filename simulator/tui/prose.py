@@ -53,8 +53,12 @@ def hint(scene: Scene) -> str:
     if scene.probed:
         return "a adds this point · Esc closes the probe"
     if scene.what_if:
-        return "d: where they part · Tab: lead with the other · Esc: leave" * (not scene.has_ended)
-    return "Enter: the rule in full" * (scene.moment.event is None)
+        return (
+            "d: where they part · Tab: lead with the other · Esc: leave"
+            if not scene.has_ended
+            else ""
+        )
+    return "Enter: the rule in full" if scene.moment.event is None else ""
 
 
 def tries(scene: Scene) -> tuple[Try, ...]:
@@ -99,7 +103,8 @@ def _parameters(scene: Scene) -> Block:
     if isinstance(event, RowEvent):
         pairs = zip(machine.dataset.names, machine.dataset.input_texts(event.row - 1), strict=True)
         named = (
-            f"x{n}{f' ({name})' * (name != f'x{n}')} = {x}" for n, (name, x) in enumerate(pairs, 1)
+            f"x{n}{f' ({name})' if name != f'x{n}' else ''} = {x}"
+            for n, (name, x) in enumerate(pairs, 1)
         )
         lines.append(f"Inputs: {', '.join(named)}.")
     return _said(scene, *lines, colour=scene.palette.dim)
@@ -110,7 +115,7 @@ def _tries(scene: Scene) -> Block:
     for number, each in enumerate(tries(scene), 1):
         line.append(f"  {number}\u00a0", palette.style(palette.accent, bold=True))
         line.append(each.label, palette.style())
-    return [line] * bool(tries(scene))
+    return [line] if tries(scene) else []
 
 
 def _ending(scene: Scene, *, full: bool) -> tuple[str, list[Block]]:
@@ -123,7 +128,7 @@ def _ending(scene: Scene, *, full: bool) -> tuple[str, list[Block]]:
         for cause in conclusion.diagnosis.causes:
             proof.append(
                 cause.evidence
-                + f" Press i and try {endings.as_options(cause.changes)}" * bool(cause.changes)
+                + (f" Press i and try {endings.as_options(cause.changes)}" if cause.changes else "")
             )
     if scene.study.survey and len(scene.machine.dataset.test):
         outcome += filter(
@@ -181,7 +186,7 @@ def _lettered(scene: Scene, letter: str, text: str) -> Text:
 def _changes(scene: Scene) -> str:
     comparison = scene.what_if.comparison if scene.what_if else None
     changed = {key: b for key, (_, b) in comparison.settings.items()} if comparison else {}
-    return f" · B has {endings.as_options(changed)}" * bool(changed)
+    return f" · B has {endings.as_options(changed)}" if changed else ""
 
 
 def _findings(scene: Scene, *, full: bool) -> Block:

@@ -130,7 +130,7 @@ class Stepper(Screen[str | None]):
             raise InputError("the run is still being recorded. Try again in a moment.")
 
     def show_activity(self) -> None:
-        searching = " · Esc cancels" * self.jobs.is_running("search")
+        searching = " · Esc cancels" if self.jobs.is_running("search") else ""
         self.board.show_header(self.scene, self.jobs.status + searching or self.player.status)
 
     def say(self, message: str, *, is_error: bool = False) -> None:

@@ -41,7 +41,9 @@ def equation(machine: Machine, parameters: Sequence[Decimal | Fraction]) -> str:
             [f"{y} {_sign([a / b, level / b])} {_term(-a / b, x)}", _term(level / b, "")]
         )
     numbers = [slope / lead for slope, _ in terms] + [level / lead]
-    left = [_term(slope / lead, name) for slope, name in terms[:4]] + ["…"] * (len(terms) > 4)
+    left = [_term(slope / lead, name) for slope, name in terms[:4]] + (
+        ["…"] if len(terms) > 4 else []
+    )
     return f"{_joined(left)} {_sign(numbers)} {rounded(level / lead)}"
 
 

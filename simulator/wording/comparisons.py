@@ -37,7 +37,7 @@ def findings(comparison: Comparison) -> list[str]:
         both = comparison.a.summary.wrong == comparison.b.summary.wrong == 0
         lines.append(
             "Only the order of the rows differs, so the order is the cause."
-            + " Both answers are right." * both
+            + (" Both answers are right." if both else "")
         )
     return lines
 

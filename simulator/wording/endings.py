@@ -70,7 +70,7 @@ def convention(scenario: Scenario) -> list[str]:
             f"{training.batch_size}"
         )
         sizes = machine_for(scenario).layout.sizes
-        hidden = f"{model.activation} hidden neurons and " * (len(sizes) > 2)
+        hidden = f"{model.activation} hidden neurons and " if len(sizes) > 2 else ""
         shape = (
             f"A {'-'.join(map(str, sizes))} network with {hidden}{scenario.output_activation} "
             "output."
@@ -81,7 +81,7 @@ def convention(scenario: Scenario) -> list[str]:
             else " No neuron has a bias."
         )
         how += "" if training.train_biases else ", with the biases fixed"
-        return [shape, *[f"It learns by {how}. Rows come {order}."] * training.learn]
+        return [shape, *([f"It learns by {how}. Rows come {order}."] if training.learn else [])]
     bias = "" if not scenario.has_bias else " + b" if model.bias_input == 1 else " + b × (-1)"
     threshold = shown(model.threshold)
     tie = {"negative": no, "positive": 1, "mistake": "0, which is a mistake"}[model.tie]
@@ -102,9 +102,9 @@ def convention(scenario: Scenario) -> list[str]:
         factor = "target" if training.rule == "label" else "(target - output)"
         step = f"{rate} × {factor}"
         sign = "+" if model.bias_input == 1 else "-"
-        both = f"w ← w + {step} × x" + f" and b ← b {sign} {step}" * scenario.has_bias
+        both = f"w ← w + {step} × x" + (f" and b ← b {sign} {step}" if scenario.has_bias else "")
         lines.append(f"After each mistake, {both}. Rows come {order}.")
-    return lines + ["The arithmetic is in floats."] * (not scenario.is_exact)
+    return lines + (["The arithmetic is in floats."] if not scenario.is_exact else [])
 
 
 def percent(wrong: int, rows: int) -> str:
@@ -240,9 +240,10 @@ def _verdict(machine: Machine, verdict: "Verdict") -> Iterator[str]:
 def _conflict(machine: Machine, rows: tuple[int, ...]) -> str:
     dataset = machine.dataset
     if not (machine.layout.has_bias and machine.layout.is_single):
-        pinned = " without a bias" * (not machine.layout.has_bias)
+        pinned = " without a bias" if not machine.layout.has_bias else ""
         return (
-            f"No weights{pinned} get row{'s' * (len(rows) > 1)} {listed(rows)} right, checked "
+            f"No weights{pinned} get row{'s' if len(rows) > 1 else ''} {listed(rows)} right, "
+            "checked "
             "exactly."
         )
     no, yes = ([row for row in rows if dataset.targets[row - 1] == k] for k in (0, 1))

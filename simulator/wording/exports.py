@@ -15,6 +15,7 @@ from simulator.wording.hand_table import HandColumn, hand_columns, hand_lines
 
 FORMATS = ("json", "jsonl", "csv", "md", "tex")
 ENORMOUS = 100_000_000  # bytes
+_DROPPED_FIRST = ("input", "parameter", "working", "class")
 _FIRST_LINES, _LAST_LINES, _MOST_LINES = 12, 6, 60
 
 
@@ -75,31 +76,41 @@ def size_warning(trace: Trace, name: str, way_out: str) -> str | None:
     return f"{text} {mend}"
 
 
-def abridged(trace: Trace) -> tuple[list[str], list[list[str]], str | None]:
+def abridged(
+    trace: Trace, width: int | None = None
+) -> tuple[list[str], list[list[str]], str | None]:
     """Return headings and lines few and short enough to read, and a note if any are left out."""
     everything = hand_columns(trace.machine)
     columns, visits = _narrowed(everything), trace.visits
     parts = (
         [visits] if len(visits) <= _MOST_LINES else [visits[:_FIRST_LINES], visits[-_LAST_LINES:]]
     )
-    width = 9 if trace.scenario.is_network else 24
-    lines: list[list[str]] = []
-    for part in parts:
-        lines += [["…"] * len(columns)] * bool(lines)
-        lines += [
-            [
-                shorten(cell, 24) if column.role == "class" else fitted(Decimal(cell), width)
-                for column, cell in zip(columns, line, strict=True)
-            ]
-            for line in hand_lines(trace, columns, part)
-        ]
-    note = None
-    if len(parts) > 1 or len(columns) < len(everything):
-        note = (
-            f"Abridged from {len(visits):,} lines of {len(everything):,} columns. Export as CSV "
-            "for all."
-        )
-    return [shorten(column.heading, 24) for column in columns], lines, note
+    digits = 9 if trace.scenario.is_network else 24
+    cells = {column.name: [shorten(column.heading, 24)] for column in columns}
+    for index, part in enumerate(parts):
+        lines = [*hand_lines(trace, columns, part)]
+        for k, column in enumerate(columns):
+            cells[column.name] += ["…"] if index else []
+            cells[column.name] += (
+                shorten(line[k], 24) if column.role == "class" else fitted(Decimal(line[k]), digits)
+                for line in lines
+            )
+
+    def is_too_wide() -> bool:
+        return bool(width and sum(max(map(len, texts)) + 2 for texts in cells.values()) - 2 > width)
+
+    if is_too_wide():
+        for name, texts in cells.items():
+            texts[0] = name
+    for column in sorted(columns[:1:-1], key=lambda column: _DROPPED_FIRST.index(column.role)):
+        if is_too_wide():
+            del cells[column.name]
+    headings, *body = map(list, zip(*cells.values(), strict=True))
+    note = (
+        f"Abridged from {len(visits):,} lines of {len(everything):,} columns. Export as CSV for "
+        "all."
+    )
+    return headings, body, note if len(parts) > 1 or len(cells) < len(everything) else None
 
 
 def _narrowed(columns: list[HandColumn]) -> list[HandColumn]:

@@ -81,7 +81,7 @@ def brief(event: events.Event, layout: Layout) -> str:
     match event:
         case events.Change():
             name = layout.name(place_of(event, layout))
-            by_hand = " by hand" * isinstance(event, events.Edit)
+            by_hand = " by hand" if isinstance(event, events.Edit) else ""
             return f"{name} {fitted(event.before, 8)} → {fitted(event.after, 8)}{by_hand}"
         case events.Gradient():
             return f"∂/∂{layout.name(place_of(event, layout))} = {fitted(event.gradient, 8)}"

@@ -158,7 +158,7 @@ def loss(moment: Moment, event: Loss, *, full: bool) -> Working:
         ]
         numbers = f"-({' + '.join(logs)})"
     why = "One number for how wrong this row came out."
-    why += " The backward pass finds how each weight affects it." * scenario.training.learn
+    why += " The backward pass finds how each weight affects it." if scenario.training.learn else ""
     return Working("Loss", why, "loss", formula, numbers, digits.result(event.loss))
 
 

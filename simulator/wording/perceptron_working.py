@@ -53,7 +53,9 @@ def decision(moment: Moment, event: Decision) -> Working:
     tie = " (the first of those that tie)" if sums.count(max(sums)) > 1 else ""
     verdict = "That is right." if event.guess == event.label else f"But the row is {event.label}."
     best = sorted(sorted(range(len(sums)), key=lambda k: -sums[k])[:4])
-    scores = ", ".join(f"{classes[k]}: {shown(sums[k], 9)}" for k in best) + ", …" * (len(sums) > 4)
+    scores = ", ".join(f"{classes[k]}: {shown(sums[k], 9)}" for k in best) + (
+        ", …" if len(sums) > 4 else ""
+    )
     why = f"The largest sum belongs to {event.guess}{tie}. {verdict}"
     return Working(
         "Decision",

@@ -51,7 +51,7 @@ def working(moment: Moment, *, full: bool = False) -> Working:
 def _epoch_end(moment: Moment, event: events.EpochEnd) -> str:
     dataset = moment.machine.dataset
     learns = moment.machine.scenario.training.learn
-    sentences = [f"This epoch made {counted(event.updates, 'update')}."] * learns
+    sentences = [f"This epoch made {counted(event.updates, 'update')}."] if learns else []
     if event.wrong is not None:
         test = (
             f", and {event.test_wrong:,} of {len(dataset.test):,} test rows"

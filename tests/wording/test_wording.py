@@ -8,7 +8,9 @@ import pytest
 import simulator
 from simulator.analysis.lookback import Lookback
 from simulator.wording.boundary import equation
+from simulator.wording.exports import abridged
 from simulator.wording.log import FILTERS, lines_before
+from simulator.wording.markup import aligned
 from simulator.wording.working import working
 from tests.samples import MODELS, random_keys, run
 
@@ -78,6 +80,16 @@ def test_the_log_lists_what_a_scan_lists(name, shown):
 def test_the_log_folds_right_rows():
     texts = [line.text for line in lines_before(Lookback(run("and")), 9)]
     assert texts == ["w1 0 → 0.1", "error = 1", "z = 0 → 0", "3 rows right"]
+
+
+def test_a_table_for_a_terminal_fits_it_and_says_what_it_left_out():
+    headings, lines, note = abridged(run("iris-network", epochs=1), 80)
+    assert (
+        max(map(len, aligned([headings, *lines]))) <= 80
+        and "guess" in headings
+        and "Abridged" in note
+    )
+    assert abridged(run("and"), 80)[2] is None
 
 
 @pytest.fixture

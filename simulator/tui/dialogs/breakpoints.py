@@ -39,7 +39,8 @@ class Breakpoints(Dialog[None]):
     def contents(self) -> ComposeResult:
         weight, output = self._machine.layout.name(0), self._machine.layout.outputs[0]
         examples = {
-            "mistake": "also: update, row 3" + ", tie" * (not self._machine.scenario.is_network),
+            "mistake": "also: update, row 3"
+            + (", tie" if not self._machine.scenario.is_network else ""),
             f"change {weight}": "whenever it changes",
             f"flip {weight}": "whenever its sign changes",
             f"epoch > 3 and {weight} < 0": "a condition, tested at each row",

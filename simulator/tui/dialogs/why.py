@@ -79,8 +79,8 @@ class Why(Dialog[int]):
             )
             for each in found.contributions
         ]
-        terms += [(found.edited, "from edits by hand", None)] * bool(found.edits)
-        terms += [(found.rounding, "from rounding in floats", None)] * bool(found.rounding)
+        terms += [(found.edited, "from edits by hand", None)] if found.edits else []
+        terms += [(found.rounding, "from rounding in floats", None)] if found.rounding else []
         numbers = [
             fitted(number.copy_abs() if n else number, _WIDEST)
             for n, (number, _, _) in enumerate(terms)
@@ -133,7 +133,7 @@ class Why(Dialog[int]):
             else ""
         )
         question = (
-            f"Why is {found.name}{f', the weight of {feature},' * bool(feature)} "
+            f"Why is {found.name}{f', the weight of {feature},' if feature else ''} "
             f"{fitted(found.value, _WIDEST)}?"
         )
         shown = window(self._count, self._cursor, height - 2)

@@ -39,7 +39,7 @@ def classes(scene: Scene, width: int, height: int) -> Picture:
         paper = palette.bar if neuron == active else palette.paper
         won = decided is not None and decided.guess == names[neuron.index]
         name = f"{'▶' if neuron == active else ' '}{shape_of(neuron.index)} {names[neuron.index]}"
-        score = "*" * won + squeezed(predicted.z, cell - 1 - won) if predicted else "?"
+        score = ("*" if won else "") + squeezed(predicted.z, cell - 1 - won) if predicted else "?"
         line = [
             Segment(
                 left(name, side) if side > 5 else name[:2].ljust(side),

@@ -32,7 +32,7 @@ class _Series:
 
 def curves(scene: Scene, width: int, height: int) -> Picture:
     palette, survey, done = scene.palette, scene.study.survey, scene.moment.epochs_done
-    letter = f"{scene.letter} · " * bool(scene.letter)
+    letter = f"{scene.letter} · " if scene.letter else ""
     title = letter + first_that_fits(width - 3 - len(letter), *_TITLES[scene.curve])
     if not done or not survey:
         text = (
@@ -125,7 +125,9 @@ def _legend(scene: Scene, series: list[_Series], width: int) -> list[Line]:
         text = f"{sign}{each.name} {each.latest or shown(float(drawable(each.values[-1:])[0]), 3)}"
         if lines[-1] and width_of(lines[-1]) + len(text) > width:
             lines.append([])
-        lines[-1].append(Segment(f"{text} " + " " * (width > 32), scene.palette.style(each.colour)))
+        lines[-1].append(
+            Segment(f"{text} " + (" " if width > 32 else ""), scene.palette.style(each.colour))
+        )
     return lines
 
 

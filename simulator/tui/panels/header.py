@@ -13,7 +13,7 @@ def header(scene: Scene, activity: str, width: int, _height: int) -> Picture:
     place = position(scene.question.moment if scene.question else scene.moment)
     modes = [
         f"what if: {scene.letter} leads" if scene.letter else "",
-        "practice" * scene.practising,
+        "practice" if scene.practising else "",
         activity,
     ]
     status = cut(" · ".join(filter(None, modes)), width - cell_len(place) - 6)

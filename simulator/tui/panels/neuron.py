@@ -47,7 +47,8 @@ def neuron(scene: Scene, width: int, height: int) -> Picture:
         lines.append(
             [
                 Segment(
-                    left(features[index], label - 1) + " " * bool(label), palette.style(palette.dim)
+                    left(features[index], label - 1) + (" " if label else ""),
+                    palette.style(palette.dim),
                 ),
                 Segment(right(inputs[index], input_width), palette.style()),
                 Segment(" × " + left(names[index], name_width), palette.style(lit or palette.dim)),
@@ -59,7 +60,9 @@ def neuron(scene: Scene, width: int, height: int) -> Picture:
         lines.append([Segment(f"╭{'─' * (width - 2)}╯", palette.style(palette.faint))])
     hidden = len(layout.places()) - len(places)
     return Picture(
-        lines + result, "Neuron" + f" (+{hidden} smaller)" * bool(hidden), _caption(scene, width)
+        lines + result,
+        "Neuron" + (f" (+{hidden} smaller)" if hidden else ""),
+        _caption(scene, width),
     )
 
 

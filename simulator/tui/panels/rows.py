@@ -82,7 +82,7 @@ def _input_columns(scene: Scene, rows: list[int], room: int) -> list[tuple[list[
         columns[index], spare = (cells, size + grown), spare - grown
         if size + grown < min(cell_len(cells[0]), 5) and total == len(dataset.features):
             cells[0] = f"x{index + 1}"
-    return columns + [(["…"] * (len(rows) + 1), 1)] * (len(columns) < total)
+    return columns + ([(["…"] * (len(rows) + 1), 1)] if len(columns) < total else [])
 
 
 def _target(scene: Scene, row: int) -> str:

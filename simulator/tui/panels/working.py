@@ -20,7 +20,7 @@ def explanation(scene: Scene, width: int, height: int) -> Picture:
         and (large := _enlarged(scene, width))
     ):
         lines[0] = wrapped(blocks[0][:1], width) + large
-    gap: list[Line] = [[]] * (sum(map(len, lines)) + len(lines) - 1 <= height)
+    gap: list[Line] = [[]] if sum(map(len, lines)) + len(lines) - 1 <= height else []
     joined = [line for block in lines for line in (*block, *gap)][: -1 if gap else None]
     if len(joined) > height:
         return Picture(joined, title, "… Enter reads on", lambda x, y: "read")

@@ -21,7 +21,9 @@ def confusion(scene: Scene, width: int, height: int) -> Picture:
     lines: list[Line] = []
     for part in parts[: max(height // size, 1)]:
         gap = height >= len(parts) * (size + 1)
-        lines += [[]] * gap + _table(scene, part, _counts(scene.machine, part, parameters), width)
+        lines += ([[]] if gap else []) + _table(
+            scene, part, _counts(scene.machine, part, parameters), width
+        )
     more = max(len(dataset.classes) + 2 - height, len(dataset.classes) - (width - 4) // 4, 0)
     return Picture(
         lines, "Confusion", f"{more} more classes: z enlarges" if more else "true ↓  guess →"

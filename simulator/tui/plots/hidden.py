@@ -55,12 +55,12 @@ def hidden(scene: Scene, width: int, height: int) -> Picture:
         canvas.text(
             x,
             y,
-            "▶ " * is_active + neuron.name,
+            ("▶ " if is_active else "") + neuron.name,
             palette.accent if is_active else palette.dim,
             bold=is_active,
         )
     title = first_that_fits(width - 3, "Hidden neurons' outputs over the plane", "Hidden neurons")
-    part = f"{len(shown)} of {len(neurons)} · " * (len(shown) < len(neurons))
+    part = f"{len(shown)} of {len(neurons)} · " if len(shown) < len(neurons) else ""
     return Picture(
-        canvas.lines(), title, f"{part}█ high" + "  - negative" * bool((outputs < 0).any())
+        canvas.lines(), title, f"{part}█ high" + ("  - negative" if (outputs < 0).any() else "")
     )

@@ -21,7 +21,7 @@ def plane(scene: Scene, width: int, height: int) -> Picture:
     elif not scene.hides_answers:
         _draw_prediction(chart, scene)
 
-    extras[1:1] = [("╌╌", "true line")] * bool(scene.trace.scenario.data.known_line)
+    extras[1:1] = [("╌╌", "true line")] if scene.trace.scenario.data.known_line else []
 
     def draw_lines() -> None:
         if (known := scene.trace.scenario.data.known_line) and axes == (0, 1):
@@ -100,14 +100,18 @@ def _draw_regions(chart: Chart, scene: Scene) -> list[tuple[str, str]]:
         if label or not two:
             canvas.shade(regions == label, palette.tint(colour))
             canvas.put((regions == label) & stipple, " ·'`,"[label % 5], palette.tint(colour, 0.55))
-    extras = [
-        (
-            "··",
-            "fires"
-            if scene.machine.layout.is_single
-            else f"says {scene.machine.dataset.classes[1]}",
-        )
-    ] * two
+    extras = (
+        [
+            (
+                "··",
+                "fires"
+                if scene.machine.layout.is_single
+                else f"says {scene.machine.dataset.classes[1]}",
+            )
+        ]
+        if two
+        else []
+    )
     if not scene.trace.scenario.is_network:
         previous = scene.study.lookback.previous_parameters(scene.moment)
         if previous is not None:

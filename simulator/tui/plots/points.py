@@ -81,6 +81,8 @@ def legend(scene: Scene, width: int, *extras: tuple[str, str]) -> Line:
             break
         line += [
             Segment(sign, palette.style(colour)),
-            Segment(f" {name} "[not sign :] + " " * (width > 40), palette.style(palette.dim)),
+            Segment(
+                f" {name} "[not sign :] + (" " if width > 40 else ""), palette.style(palette.dim)
+            ),
         ]
     return line

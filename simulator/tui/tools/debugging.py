@@ -22,7 +22,7 @@ def _switched_on(stepper: "Stepper") -> list[Breakpoint]:
     found = []
     for text, is_on in stepper.breakpoints.items():
         with suppress(InputError):  # a what-if's other model may lack that weight or row
-            found += [parse_breakpoint(text, stepper.scene.machine)] * is_on
+            found += [parse_breakpoint(text, stepper.scene.machine)] if is_on else []
     return found
 
 
@@ -44,7 +44,9 @@ def search(texts: list[str] | None, direction: int, stepper: "Stepper") -> None:
 
     def arrive(hit: tuple[int, Breakpoint] | None) -> None:
         if hit:
-            stepper.go(hit[0], is_jump=True, reply=f"Breakpoint: {hit[1].text}." * (not texts))
+            stepper.go(
+                hit[0], is_jump=True, reply=f"Breakpoint: {hit[1].text}." if not texts else ""
+            )
         else:
             names = listed((point.text for point in points), "or")
             stepper.say(f"Nothing {'later' if direction > 0 else 'earlier'} stops at: {names}.")

@@ -72,10 +72,10 @@ def _ask(
     examples: dict[str, str] | None = None,
 ) -> None:
     stepper.player.pause()
-    stem = file_stem(stepper.scene.trace.scenario.title).lower() + "-what-if" * (
-        stepper.scene.letter == "B"
+    stem = file_stem(stepper.scene.trace.scenario.title).lower() + (
+        "-what-if" if stepper.scene.letter == "B" else ""
     )
-    names = (f"{stem}{f'-{n}' * (n > 1)}{ending}" for n in count(1))
+    names = (f"{stem}{f'-{n}' if n > 1 else ''}{ending}" for n in count(1))
     stepper.app.push_screen(
         Prompt(title, accept, examples, next(n for n in names if not os.path.lexists(n)))
     )
