@@ -145,7 +145,7 @@ def _ending(scene: Scene, *, full: bool) -> tuple[str, list[Block]]:
     )
     if scene.is_split:
         sides = [_lettered(scene, letter, _score(scene.side(letter))) for letter in "AB"]
-        blocks = [taught, sides, _tries(scene), _findings(scene, full=True), proven]
+        blocks = [taught, sides, _tries(scene), proven, _findings(scene, full=full)]
         return f"Both have ended{_changes(scene)}", blocks
     headline = Text(outcome[0], palette.style(bold=True))
     return "The end", [

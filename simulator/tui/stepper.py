@@ -1,5 +1,6 @@
 """The stepper: it holds a scene, and the keys replace that scene with another."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, ClassVar
@@ -52,7 +53,7 @@ class Stepper(Screen[str | None]):
         self.quiz: Quiz = Quiz(self)
         self.breakpoints: dict[str, bool] = {}  # whether each is switched on
         self.trail: list[int] = []  # where each jump started
-        self._awaited: int | None = None  # a position that is not recorded yet
+        self._awaited: Callable[[], None] | None = None  # a move to where nothing is recorded yet
         self._saved = opening.trace.start
 
     def compose(self) -> ComposeResult:
@@ -87,7 +88,10 @@ class Stepper(Screen[str | None]):
     def go(self, number: int, *, is_jump: bool = False, reply: str = "") -> None:
         """Move to the event with this number, or as near as the trace allows."""
         trace, before = self.scene.trace, self.scene.number
-        self._awaited = number if number > trace.end and not trace.is_complete else None
+        self._awaited = None
+        if number > trace.end and not trace.is_complete:
+            self.once_recorded(partial(self.go, number, is_jump=is_jump, reply=reply))
+            return
         number = min(max(number, trace.start), trace.end)
         if is_jump and number != before:
             self.trail.append(before)
@@ -103,8 +107,9 @@ class Stepper(Screen[str | None]):
             if trace is not study.trace:
                 study.adopt(trace)
                 debugging.mark_stops(self)
-            if self._awaited is not None and study is self.scene.study:
-                self.go(self._awaited)
+            if self._awaited and study is self.scene.study:
+                move, self._awaited = self._awaited, None
+                self.guarded(move)
             experiments.compare_when_ready(self)
             self.jobs.start(
                 f"survey {id(study)}",
@@ -124,6 +129,13 @@ class Stepper(Screen[str | None]):
         else:
             study.conclusion = found
         self.change()
+
+    def once_recorded(self, move: Callable[[], None]) -> None:
+        """Make a move that needs the whole run: now, or when it is there if no other came first."""
+        if self.scene.trace.is_complete:
+            move()
+        else:
+            self._awaited = move
 
     def require_recording(self) -> None:
         if not self.scene.trace.is_complete:
@@ -152,8 +164,11 @@ class Stepper(Screen[str | None]):
                 self.say(self.learner.trouble, is_error=True)
 
     def action_do(self, name: str) -> None:
+        self.guarded(partial(actions.ACTIONS[name].run, self))
+
+    def guarded(self, action: Callable[[], object]) -> None:
         try:
-            actions.ACTIONS[name].run(self)
+            action()
         except InputError as error:
             self.say(str(error), is_error=True)
 

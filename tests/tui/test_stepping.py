@@ -1,9 +1,14 @@
 import asyncio
+from threading import Event
 
 import pytest
 
+from simulator.trace.sources import load_trace
+from simulator.tui.app import PerceptronApp
+from simulator.tui.stepper import Opening
+from simulator.tui.study import completed
 from tests.samples import MODELS, run
-from tests.tui.driver import in_event_loop, opened
+from tests.tui.driver import Driver, in_event_loop, opened
 
 
 @in_event_loop
@@ -101,6 +106,21 @@ async def test_a_long_run_is_recorded_behind_a_live_screen():
         assert "event 10,000,000" in screen.text
         await screen.press("end")
         assert "The rows are separable" in screen.text and "scale=standard" in screen.text
+
+
+@in_event_loop
+async def test_a_step_past_what_is_recorded_waits_for_the_recording(monkeypatch):
+    released = Event()
+    monkeypatch.setattr(
+        "simulator.tui.stepper.completed", lambda trace: released.wait(20) and completed(trace)
+    )
+    app = PerceptronApp(Opening(load_trace("line", {"rows": 5000, "epochs": 3}, only_opening=True)))
+    async with app.run_test() as pilot:
+        await pilot.press("right", "]")
+        assert app.screen.scene.number == 1
+        released.set()
+        await Driver(app, pilot).settle()
+        assert app.screen.scene.moment.event.kind == "epoch_end"
 
 
 @in_event_loop

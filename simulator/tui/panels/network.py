@@ -21,7 +21,8 @@ _PASSES = {
     "update": "updating",
     "judgement": "the loss",
 }
-_MOST_EDGES = 40  # between two layers. More would be a grey blur
+_MOST_EDGES = 25  # between two layers. More would be a blur, so only the lit ones are drawn
+_MOST_NODES = 7
 
 
 @dataclass(frozen=True)
@@ -56,11 +57,15 @@ def network(scene: Scene, width: int, height: int) -> Picture:
     faint, lit = canvas.blank_dots(), canvas.blank_dots()
     for layer in layers[1:]:
         crowded = len(nodes[layer]) * len(nodes[layer - 1]) > _MOST_EDGES
+        if crowded:
+            canvas.text(
+                (xs[layer - 1] + label + xs[layer]) // 2, canvas.height // 2, "⇉", palette.dim
+            )
         ends = np.array([2 * (xs[layer - 1] + label), 2 * xs[layer] - 2])
         for below in nodes[layer - 1]:
             for above in nodes[layer]:
                 is_lit = _is_lit(scene, active, layer, below.number, above.number)
-                if is_lit or not crowded or 1 in (below.number, above.number):
+                if is_lit or not crowded:
                     trace_path(lit if is_lit else faint, ends, np.array([below.y, above.y]) * 4 + 1)
     canvas.dots(faint, palette.faint)
     canvas.dots(lit, palette.accent, bold=True)
@@ -95,9 +100,9 @@ def _is_lit(scene: Scene, active: Neuron | None, layer: int, below: int, above: 
 def _nodes(scene: Scene, layer: int, focus: int, width: int, height: int) -> list[_Node]:
     """Lay a layer out evenly. A wide one shows the neurons around the focus."""
     size = scene.machine.layout.sizes[layer]
-    lines = 2 if layer and (2 * size <= height or size > height >= 9) else 1
-    room = height - (lines * size > height)
-    shown = window(size, focus, max(room // lines, 1))
+    lines = 2 if layer and (2 * size <= height or size > _MOST_NODES) else 1
+    room = height - (lines * size > height or size > _MOST_NODES)
+    shown = window(size, focus, min(max(room // lines, 1), _MOST_NODES))
     return [
         _Node(
             index + 1,
@@ -125,7 +130,9 @@ def _texts(scene: Scene, layer: int, index: int, width: int, lines: int) -> list
         moment.latest(Delta, neuron),
     )
     texts = [_labelled(neuron.name, fired.output if fired else None, width)]
-    return [*texts, _labelled("δ", delta.delta, width)][-lines:] if delta else texts
+    if delta and lines == 1:
+        return [_labelled(f"δ{neuron.name}", delta.delta, width)]
+    return [*texts, _labelled("δ", delta.delta, width)] if delta else texts
 
 
 def _labelled(name: str, value: Decimal | None, width: int) -> str:

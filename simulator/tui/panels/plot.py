@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from simulator.tui.picture import Picture
+from simulator.tui.picture import Picture, first_that_fits
 from simulator.tui.plots.confusion import confusion
 from simulator.tui.plots.hidden import hidden
 from simulator.tui.plots.plane import plane
@@ -29,7 +29,12 @@ def plot(scene: Scene, width: int, height: int) -> Picture:
         len(scene.machine.dataset.train) + len(scene.machine.dataset.test),
     )
     if rows < total and scene.view in ("plane", "sums"):
-        picture = replace(picture, title=f"{picture.title} ({rows:,} rows drawn)")
+        picture = replace(
+            picture,
+            title=first_that_fits(
+                width - 3, f"{picture.title} ({rows:,} rows drawn)", f"{rows:,} rows drawn"
+            ),
+        )
     return replace(picture, title=f"{scene.letter} · {picture.title}") if scene.letter else picture
 
 

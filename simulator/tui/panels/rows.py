@@ -80,7 +80,7 @@ def _input_columns(scene: Scene, rows: list[int], room: int) -> list[tuple[list[
     for index, (cells, size) in enumerate(columns):
         grown = max(min(cell_len(cells[0]) - size, spare // (len(columns) - index)), 0)
         columns[index], spare = (cells, size + grown), spare - grown
-        if size + grown < min(cell_len(cells[0]), 5) and total == len(dataset.features):
+        if size + grown < cell_len(cells[0]) and total == len(dataset.features):
             cells[0] = f"x{index + 1}"
     return columns + ([(["…"] * (len(rows) + 1), 1)] if len(columns) < total else [])
 

@@ -14,6 +14,8 @@ from simulator.tui.picture import Picture, first_that_fits
 from simulator.tui.plots import points
 from simulator.tui.scene import Scene
 
+_ANY_KEY = 12345
+
 
 def sums(scene: Scene, width: int, height: int) -> Picture:
     machine, rows, palette = scene.machine, scene.study.space.rows, scene.palette
@@ -71,7 +73,7 @@ def _positions(scene: Scene, response: Response, rows: Array) -> tuple[Array, Ar
         own = np.arange(len(outputs)) == labels[:, None]
         z = z[own][:, None] - np.where(own, -np.inf, z).max(axis=1, keepdims=True)
     spread = (
-        draw(0, rows.astype(np.int64)) / 2**32 - 0.5
+        draw(_ANY_KEY, rows.astype(np.int64)) / 2**32 - 0.5
     )  # so that equal sums do not hide each other
     return z[:, 0], labels + spread * (0.8 if len(machine.inputs) > 30 else 0.5)
 

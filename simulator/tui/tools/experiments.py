@@ -62,8 +62,9 @@ def _open(stepper: "Stepper", scenario: Scenario) -> None:
     original = scene.what_if.original if scene.what_if else scene.study
     what_if = WhatIf(original, study)
     _lead_with(stepper, study, what_if=what_if, alone=False, practising=False, point=None)
-    if not study.trace.is_complete and stepper.scene.number == study.trace.end:
-        stepper.go(2**62 if scene.has_ended else scene.number)  # once it is recorded
+    stepper.once_recorded(
+        lambda: stepper.go(counterpart(scene.trace.at(scene.number), study.trace))
+    )
     stepper.examine(study)
 
 

@@ -1,5 +1,6 @@
 """Steps and jumps."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from simulator.analysis.stepping import step
@@ -11,7 +12,6 @@ from simulator.tui.tools import experiments
 if TYPE_CHECKING:
     from simulator.tui.stepper import Stepper
 
-_PAST_ANY_END = 2**62
 _PLACES = {
     "9": "event 9",
     "epoch 2 row 3": "that row's prediction",
@@ -25,7 +25,11 @@ def by(unit: str, direction: int, stepper: "Stepper") -> None:
     scene = stepper.scene
     if unit == "event" and stepper.quiz.intercepts(direction):
         return
-    stepper.go(step(scene.trace, scene.number, unit, direction), is_jump=unit == "epoch")
+    number = step(scene.trace, scene.number, unit, direction)
+    if number == scene.trace.end and not scene.trace.is_complete and direction > 0:
+        stepper.once_recorded(partial(by, unit, direction, stepper))
+    else:
+        stepper.go(number, is_jump=unit == "epoch")
 
 
 def to_start(stepper: "Stepper") -> None:
@@ -35,12 +39,14 @@ def to_start(stepper: "Stepper") -> None:
 
 def to_end(stepper: "Stepper") -> None:
     stepper.player.pause()
-    stepper.go(_PAST_ANY_END, is_jump=True)
+    stepper.once_recorded(lambda: stepper.go(stepper.scene.trace.end, is_jump=True))
 
 
 def to_note(direction: int, stepper: "Stepper") -> None:
-    stepper.require_recording()
     scene = stepper.scene
+    if not scene.trace.is_complete:
+        stepper.once_recorded(partial(to_note, direction, stepper))
+        return
     ahead = [
         number for number in scene.study.narration.notes if (number - scene.number) * direction > 0
     ]
