@@ -106,7 +106,8 @@ def _differing_rows(a: Scenario, b: Scenario) -> dict[str, tuple[Any, Any]]:
     pairs = {f"row {row + 1}": (described(a, row), described(b, row)) for row in rows}
     different = {key: pair for key, pair in pairs.items() if pair[0] != pair[1]}
     if len(different) > 3 or not rows:
-        return {"data": (f"{sizes[0]:,} rows", f"{sizes[1]:,} other rows")}
+        shapes = ["{:,} rows of {:,} inputs".format(*each.dataset.inputs.shape) for each in (a, b)]
+        return {"data": (shapes[0], shapes[1] if shapes[0] != shapes[1] else "other such rows")}
     return different
 
 

@@ -157,15 +157,25 @@ class Condition:
         names = self.names()
         raise InputError(
             f"{shorten(name)} is not known here.{suggestion(name, names)} "
-            f"The names are {listed(names, most=14)}."
+            f"The names are {listed(names, most=22)}."
         )
 
     def names(self) -> list[str]:
         last, layout = self.machine.layout.neurons[-1], self.machine.layout
         of_last = [last.named(part) for part in ("z", "output", "target", "error")]
-        examples = dict.fromkeys(map(layout.name, (0, layout.places()[-1])))
+        examples = [*map(layout.name, layout.places()[:2]), "…", layout.name(layout.places()[-1])]
         loss = ["loss"] if self.machine.scenario.is_network else []
-        return [*self.facts, "epoch", "step", "row", "x1", *of_last, *loss, *examples, "mistake"]
+        return [
+            *self.facts,
+            "epoch",
+            "step",
+            "row",
+            "x1",
+            *of_last,
+            *loss,
+            *dict.fromkeys(examples),
+            "mistake",
+        ]
 
     def _held_at(self, place: int, stage: int) -> Number:
         self._needs(stage, place)

@@ -23,5 +23,8 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
     from difflib import get_close_matches
 
     spelling = {choice.casefold(): choice for choice in choices}
-    nearest = get_close_matches(word.casefold()[:100], spelling, n=1)
+    word = word.casefold()[:100]
+    nearest = [each for each in spelling if word in each.split("_")] or get_close_matches(
+        word, spelling, n=1
+    )
     return f" Did you mean {spelling[nearest[0]]}?" if nearest else ""

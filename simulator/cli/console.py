@@ -22,7 +22,7 @@ DIFFERENT, BAD_INPUT, INTERRUPTED = 1, 2, 130
 _IN_ASCII = {
     pair[0]: pair[1:]
     for pair in re.findall(
-        r"\S+", "×* ÷/ ←<- →-> ·* …... ≈~ ½1/2 ²^2 γgamma Σsum ∂d √sqrt εeps ±+/-"
+        r"\S+", "×* ÷/ ←<- →-> ·* …... ≈~ ½1/2 ²^2 γgamma Σsum ∂d √sqrt εeps βbeta ±+/-"
     )
 }
 _QUIET_SECONDS = 0.5
@@ -50,7 +50,7 @@ class _Progress:
         if not sys.stderr.isatty():
             if is_compiling and task not in self.said:
                 self.said.add(task)
-                note(f"{task}.")
+                note(f"{task}...")
         elif is_compiling or monotonic() >= self.next_at:
             self.next_at = monotonic() + 0.1
             text = printable(f"{task}... {'' if fraction is None else f'{fraction:.0%}'}")

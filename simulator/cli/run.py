@@ -26,8 +26,8 @@ def run(
 ) -> None:
     """Print the table one would write by hand, and the outcome."""
     from simulator.trace.sources import load_trace
-    from simulator.wording.endings import convention as rule_in_words
     from simulator.wording.endings import reading
+    from simulator.wording.rules import convention
 
     trace = options.excerpt(
         load_trace(source, changes),
@@ -39,7 +39,7 @@ def run(
         say_json(trace.summary_record())
         return
     say(*filter(None, [scenario.title]))
-    say_wrapped([*reading(scenario), *rule_in_words(scenario), ""])
+    say_wrapped([*reading(scenario), *convention(scenario), ""])
     if explain:
         _print_events(trace, everything=only_epochs is not None)
     else:

@@ -1,4 +1,6 @@
+import os
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -15,11 +17,16 @@ def verify(
     sources: Annotated[list[str], options.source_argument("SOURCE...")],
 ) -> None:
     """Check a scenario's claims, or a trace file's events."""
+    from simulator.scenario.files import catalogue, lesson_file
     from simulator.trace.opening import MismatchError, open_trace
     from simulator.trace.sources import is_trace_file, locate
 
+    def lessons_in(source: str) -> list[str]:
+        is_folder = os.path.isdir(source) and not lesson_file(source)  # noqa: PTH112 (Path's raises for a long name)
+        return [str(entry.path) for entry in catalogue(Path(source))] if is_folder else []
+
     status = 0
-    for source in sources:
+    for source in [each for given in sources for each in lessons_in(given) or [given]]:
         try:
             path = locate(source)
             if is_trace_file(path) and not changes:
@@ -42,13 +49,17 @@ def verify(
             status = max(status, DIFFERENT)
         else:
             held = f"{counted(len(results), 'claim holds', 'claims hold')}"
-            say(f"{source}: ok, {held if results else 'it runs, but has no [expect] claims'}.")
+            say(
+                f"{source}: ok, {held if results else 'it has no [expect] claims'}, and any "
+                "notes, questions and tries fit."
+            )
     raise typer.Exit(status)
 
 
 def _claims(source: str, changes: dict[str, Any]) -> Iterator[str | None]:
     """Yield what is wrong with each claim, or None for one that holds."""
     from simulator.analysis.claims import claims
+    from simulator.marking.marker import required_columns
     from simulator.scenario.changes import attempt
     from simulator.trace.sources import is_table_file, load_scenario, locate
     from simulator.trace.trace import run
@@ -68,5 +79,7 @@ def _claims(source: str, changes: dict[str, Any]) -> Iterator[str | None]:
                 claims(trace, trace.scenario.expect) if trace.scenario.expect else ()
             ):
                 yield found and f"{place}expected {claim}, but found {found}."
+        with blaming(source):
+            required_columns(trace.machine)
         problems = Narration(trace).problems(notes=not suggested and not changes)
         yield from (place + problem for problem in problems)

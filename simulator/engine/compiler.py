@@ -94,7 +94,7 @@ for _module in _MODULES:
 
 class _Announcer(Listener):  # type: ignore[misc]
     def on_start(self, _event: object) -> None:
-        progress.report("Compiling the engine for long runs (first time only)")
+        progress.report("Compiling (first time only)")
 
     def on_end(self, _event: object) -> None:
         pass

@@ -50,22 +50,12 @@ def forward(state: Array, net: "Net") -> None:
 
 def backward(state: Array, targets: Array, net: "Net") -> None:
     """From the last layer back: each neuron's delta, ∂loss/∂z, then its gradients, delta × x."""
-    if state[net.batch_ended]:
-        gradients = state[net.gradient : net.gradient + net.parameter_at[-1]]
-        for p in range(len(gradients)):
-            gradients[p] = 0.0
-        state[net.batch_rows] = state[net.batch_ended] = 0.0
-    state[net.batch_rows] += 1
+    join_batch(state, net)
     for layer in range(len(net.neuron_at) - 2, -1, -1):
-        x = state[layer_inputs(layer, net)]
         for n in range(net.neuron_at[layer], net.neuron_at[layer + 1]):
             upstream, own_slope = delta_factors(state, targets, layer, n, net)
-            delta = state[net.delta + n] = upstream * own_slope
-            gradients = state[net.gradient + net.parameter_at[n] :]
-            for i in range(len(x)):
-                gradients[i] += gradient_of(delta, x[i])
-            if net.trains_biases:
-                gradients[len(x)] += delta
+            state[net.delta + n] = upstream * own_slope
+            add_gradients(state, layer, n, net)
 
 
 def delta_factors(
@@ -80,6 +70,26 @@ def delta_factors(
     for above in range(end, net.neuron_at[layer + 2]):
         upstream += state[net.delta + above] * state[net.parameter_at[above] + place]
     return upstream, slope(net.activation, state[net.a + n])
+
+
+def add_gradients(state: Array, layer: int, n: int, net: "Net") -> None:
+    """Add one neuron's gradients to the batch's sums."""
+    delta, x = state[net.delta + n], state[layer_inputs(layer, net)]
+    gradients = state[net.gradient + net.parameter_at[n] :]
+    for i in range(len(x)):
+        gradients[i] += gradient_of(delta, x[i])
+    if net.trains_biases:
+        gradients[len(x)] += delta
+
+
+def join_batch(state: Array, net: "Net") -> None:
+    """Count this row in the batch, whose sums start afresh if the last one has ended."""
+    if state[net.batch_ended]:
+        gradients = state[net.gradient : net.gradient + net.parameter_at[-1]]
+        for p in range(len(gradients)):
+            gradients[p] = 0.0
+        state[net.batch_rows] = state[net.batch_ended] = 0.0
+    state[net.batch_rows] += 1
 
 
 def gradient_of(delta: float, x: float) -> float:

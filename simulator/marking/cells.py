@@ -13,13 +13,23 @@ _FINE_NOISE = Decimal("1e-12")
 
 
 def typed_number(text: str) -> Decimal | None:
-    """Read 0.1, 1/10 or np.float64(0.1). Return None for anything else."""
-    text = re.sub(r"^(?:np\.\w+)?[(\[]+(.*?)[)\]]+$", r"\1", plain(text))
+    """Read 0.1, 1/10, np.float64(0.1) or 0+0.1=0.1. Return None for anything else."""
+    text = re.sub(r"^(?:np\.\w+)?[(\[]+(.*?)[)\]]+$", r"\1", plain(text.rpartition("=")[2]))
     try:
         top, _, bottom = text.partition("/")
         return Context(prec=40).divide(exact(top), exact(bottom)) if bottom else exact(top)
     except (InputError, ArithmeticError):
         return None
+
+
+def is_coarse(typed: Decimal, right: Decimal) -> bool:
+    """Whether a number that is not right is the right one rounded too far."""
+    last_place = int(typed.normalize(EXACT).as_tuple().exponent) if typed else -3
+    return (
+        right.is_finite()
+        and last_place < 0
+        and abs(typed - right) <= Decimal(5).scaleb(last_place - 1)
+    )
 
 
 def is_noisy(typed: Decimal, scale: Decimal) -> bool:
@@ -30,8 +40,11 @@ def is_noisy(typed: Decimal, scale: Decimal) -> bool:
     )
 
 
-def is_right(typed: Decimal, right: Decimal, scale: Decimal) -> bool:
-    """Exact, rounded to three or more digits, or off by float noise among numbers of this scale."""
+def is_right(typed: Decimal, right: Decimal, scale: Decimal, slack: int = 1) -> bool:
+    """Exact, rounded to three or more digits, or off by float noise among numbers of this scale.
+
+    Rounding may be off by `slack` halves of its last digit.
+    """
     if typed == right:
         return True
     if not right.is_finite():
@@ -42,7 +55,8 @@ def is_right(typed: Decimal, right: Decimal, scale: Decimal) -> bool:
         if (
             typed
             and right
-            and 2 * gap <= Decimal(1).scaleb(min(last_place, right.adjusted() - LEAST_DIGITS + 1))
+            and 2 * gap
+            <= Decimal(slack).scaleb(min(last_place, right.adjusted() - LEAST_DIGITS + 1))
         ):
             return True
         return gap <= scale * (_NOISE if is_noisy(typed, scale) else _FINE_NOISE)

@@ -1,5 +1,6 @@
 """What a student is told about their marked work."""
 
+from decimal import Decimal
 from typing import Any
 
 from simulator.basics.errors import InputError
@@ -37,10 +38,19 @@ def is_whole(marks: Marks) -> bool:
 def _first_fault(marks: Marks, fault: Fault) -> list[str]:
     place = f"Row {fault.line.number} of the work (line {fault.line.in_file} of the file)"
     typed = shorten(fault.line.cells[fault.column].text)
+    if isinstance(fault.right, Decimal) and fault.line.cells[fault.column].number is None:
+        return [
+            f"{place}: {fault.column} is {typed!r}, which is not a number. Write "
+            f"{shown(fault.right, 9)} there."
+        ]
     if fault.right is None:
         lines = [f"{place} does not follow from the one before: the run has no such step there."]
     else:
-        right = fault.right if isinstance(fault.right, str) else shown(fault.right, 17)
+        right = (
+            fault.right
+            if isinstance(fault.right, str)
+            else shown(fault.right, 9 if marks.scenario.is_network else 17)
+        )
         lines = [
             f"{place}: {fault.column} is {typed}, but should be {right}.",
             *_right_working(marks, fault),
@@ -68,7 +78,8 @@ def _right_working(marks: Marks, fault: Fault) -> list[str]:
         trace = run(change(marks.scenario, {"stop_early": False, "epochs": epochs}))
     name = {"guess": "decision", "updates": "end"}.get(fault.column, fault.column)
     is_parameter = trace.machine.layout.find(name) is not None
-    for what in (name, "error")[: 1 + is_parameter]:  # without an update, the error says why not
+    is_unchanged = is_parameter and not marks.scenario.is_network  # then the error says why
+    for what in (name, "error") if is_unchanged else (name,):
         try:
             moment = trace.at(number_at(trace, f"epoch {epoch + 1} step {step + 1} {what}"))
         except InputError:

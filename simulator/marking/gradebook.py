@@ -92,16 +92,30 @@ def _words(text: str) -> str:
     letters = "".join(
         c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c)
     )
-    words = re.findall(r"[^\W\d_]+|\d+", letters.casefold())
+    # Chinese and Japanese have no spaces, so each character is a word.
+    words = re.findall(r"[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+|\d+", letters.casefold())
     return f" {' '.join(word.lstrip('0') or '0' for word in words)} "
+
+
+@cache
+def _spellings(name: str) -> tuple[str, ...]:
+    """Return a name as files have it: in either order, with or without its spaces."""
+    words = _words(name).split()
+    orders = (words, words[-1:] + words[:-1]) if words else ()
+    return tuple(f" {gap.join(order)} " for order in orders for gap in (" ", ""))
 
 
 def _named_in(variants: Sequence[Scenario], text: str) -> Scenario | None:
     """A student's name goes before a variant's, so that nobody can hand in another's variant."""
     words = _words(text)
     for key in ("student", "variant"):
-        names = [(_words(getattr(v.assignment, key, None) or ""), v) for v in variants]
-        found = [(name, v) for name, v in names if name.strip() and name in words]
+        names = ((getattr(v.assignment, key, None) or "", v) for v in variants)
+        spelled = ((_spellings(name)[: None if key == "student" else 1], v) for name, v in names)
+        found = [
+            (next(s for s in each if s in words), v)
+            for each, v in spelled
+            if any(s in words for s in each)
+        ]
         whole = [v for name, v in found if not any(name != n and name in n for n, _ in found)]
         if len(whole) == 1:
             return whole[0]

@@ -26,7 +26,11 @@ ADVICE = {
     "no-input": "The change is not multiplied by the input, so all weights move alike.",
     "bias-no-rate": "The learning rate is left out of the bias's update.",
     "no-bias-in-sum": "The bias is left out of the sum.",
-    "bias-sign": "The bias has the wrong sign in the sum.",
+    "bias-sign": "The bias has the wrong sign, in the sum or in its update.",
+    "bias-update": "The biases are updated, but in this exercise they stay fixed.",
+    "updated-weights": "The deltas go back through weights already updated. Use them as they were.",
+    "delta-sign": "The deltas have the opposite sign. Here a delta is ∂loss/∂z, and is subtracted.",
+    "few-digits": "The number is rounded too far. Keep at least three significant digits.",
     "before": "The weights are those before each update. The table should show them after it.",
     "order": "The rows are taken in another order than this exercise's.",
     "slip": "No variation of the rule explains it, so it looks like a slip in the arithmetic.",
@@ -38,6 +42,7 @@ class Habit:
     cause: str
     rule: dict[str, Any] = field(default_factory=dict)  # settings that differ
     learn: Learn | None = None
+    moves_first: bool = False  # in a network, updates a layer before sending deltas back through it
     floats: bool | None = None
     order: tuple[int, ...] | None = None  # rows from 0, repeated for ever
 
@@ -56,7 +61,9 @@ def habits(machine: Machine) -> Iterator[Habit]:
     yield Habit("no-rate", {"rate": Decimal(1)})
     yield Habit("doubled", {"rate": 2 * rate})
     if scenario.is_network:
-        yield Habit("no-bias-update", {"trains_biases": False})
+        trains = machine.settings.trains_biases
+        yield Habit("no-bias-update" if trains else "bias-update", {"trains_biases": not trains})
+        yield Habit("updated-weights", moves_first=True)
     elif machine.layout.is_single:
         yield from _one_neuron_habits(machine)
 
@@ -81,6 +88,9 @@ def _one_neuron_habits(machine: Machine) -> Iterator[Habit]:
     yield Habit("bias-no-rate", learn=_bias_change(lambda error, rule: error * rule.bias_input))
     yield Habit("no-bias-in-sum", learn=_bias_in_sum(0))
     yield Habit("bias-sign", learn=_bias_in_sum(-1))
+    yield Habit(
+        "bias-sign", learn=_bias_change(lambda error, rule: -rule.rate * error * rule.bias_input)
+    )
     yield Habit("before", learn=_shown_before)
 
 

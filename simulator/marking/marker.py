@@ -11,7 +11,7 @@ from simulator.basics.numerals import EXACT
 from simulator.basics.text import listed
 from simulator.engine.machine import Machine
 from simulator.engine.recording import machine_for
-from simulator.marking.cells import is_noisy
+from simulator.marking.cells import is_coarse, is_noisy
 from simulator.marking.habits import Habit, habits
 from simulator.marking.matching import Fault, Outcome, Reading, follow, readings
 from simulator.marking.pupil import Pupil
@@ -25,7 +25,7 @@ _MOST_ROWS_PERMUTED = 5
 
 @dataclass(frozen=True)
 class Marks:
-    """A line is worth one mark. `causes` holds every variation that fits, the likeliest first."""
+    """`causes` holds every variation of the rule that fits, the likeliest first."""
 
     scenario: Scenario
     faults: tuple[Fault, ...]
@@ -51,23 +51,54 @@ class Marks:
 
 def mark(scenario: Scenario, path: Path, sheet: Sheet | None = None) -> Marks:
     sheet, machine = sheet or read_work_sheet(path), machine_for(scenario)
+    required = required_columns(machine)
     with blaming(path), localcontext(EXACT):
         work = understand(sheet, machine)
         reading, outcome, causes = _best_reading(machine, work)
-        lacking, lost = _lacking(machine, work, reading, outcome)
-    score = len(set(outcome.attempted) - {fault.line.number for fault in outcome.faults} - lost)
-    required = _required_visits(machine) - outcome.visits
-    missing = -(-required // len(machine.rows)) if reading.unit == "epoch" else required
-    blank = _required_visits(machine) - len(outcome.attempted) if reading.unit == "visit" else 0
-    out_of = len(outcome.attempted) + max(missing, blank, 0)
+        lacking, lost = _lacking(machine, required, work, reading, outcome)
+    undone = max(_required_visits(machine) - outcome.visits, 0)
+    if reading.unit == "epoch":
+        undone = -(-undone // len(machine.rows))
+    elif required or reading.unit == "visit":  # every visit needs a line of its own
+        undone = max(_required_visits(machine) - len(outcome.attempted), undone)
+    if scenario.is_network:
+        score, out_of = _cell_marks(required, reading, outcome, undone)
+    else:
+        score = len(set(outcome.attempted) - {fault.line.number for fault in outcome.faults} - lost)
+        out_of = len(outcome.attempted) + undone
     return Marks(
         scenario, outcome.faults, causes, score, out_of, outcome.visits, lacking, work.unmarked
     )
 
 
+def required_columns(machine: Machine) -> list[str]:
+    with blaming("the scenario's assignment.columns"):
+        return [
+            column_named(name, machine)
+            for name in (machine.scenario.assignment or Assignment()).columns
+        ]
+
+
+def _cell_marks(
+    required: list[str], reading: Reading, outcome: Outcome, undone: int
+) -> tuple[int, int]:
+    """A network's line is a page of working, so each cell of it is worth a mark."""
+    wrong, attempted = (
+        {fault.line.number: fault.columns for fault in outcome.faults},
+        {*outcome.attempted},
+    )
+    score = out_of = 0
+    for line in reading.lines:
+        if line.number in attempted:
+            asked = {name for name in required or line.cells if not is_given(name)}
+            score += len(asked.intersection(line.cells).difference(wrong.get(line.number, ())))
+            out_of += len(asked)
+    return score, out_of + undone * max(len(required), 1)
+
+
 def _best_reading(machine: Machine, work: Work) -> tuple[Reading, Outcome, tuple[str, ...]]:
     """Read the table in the way that makes most sense of it, and name what explains its faults."""
-    pupil, possible = Pupil(machine), list(readings(work))
+    pupil, possible = Pupil(machine), list(readings(work, machine))
     for reading in possible:
         if not (outcome := follow(pupil, reading, give_up_after=0)).faults:
             return reading, outcome, ()
@@ -88,11 +119,27 @@ def _best_reading(machine: Machine, work: Work) -> tuple[Reading, Outcome, tuple
     reading, outcome = min(
         outcomes, key=lambda pair: (len(pair[1].faults), -pair[1].faults[0].line.number)
     )
+    if cause := _cause_of_cell(outcome.faults[0]):
+        return reading, outcome, (cause,)
     if len(outcome.faults) > 2:  # perhaps a variation and, besides, one slip
         causes = [
             p.habit.cause for p in pupils if len(follow(p, reading, give_up_after=1).faults) == 1
         ]
     return reading, outcome, (*dict.fromkeys(causes), "slip")
+
+
+def _cause_of_cell(fault: Fault) -> str | None:
+    """Name what the first wrong cell shows by itself."""
+    typed, right = fault.line.cells[fault.column].number, fault.right
+    if typed is None or not isinstance(right, Decimal):
+        return None
+    if (
+        fault.column.endswith("delta")
+        and right.is_finite()
+        and abs(typed + right) < abs(right) / 50
+    ):
+        return "delta-sign"
+    return "few-digits" if is_coarse(typed, right) else None
 
 
 def _shows_noise(work: Work) -> bool:
@@ -134,12 +181,9 @@ def _required_visits(machine: Machine) -> int:
 
 
 def _lacking(
-    machine: Machine, work: Work, reading: Reading, outcome: Outcome
+    machine: Machine, required: list[str], work: Work, reading: Reading, outcome: Outcome
 ) -> tuple[tuple[str, ...], set[int]]:
     """Return what the assignment requires in vain, and the lines that lose their mark by it."""
-    assignment = machine.scenario.assignment or Assignment()
-    with blaming("assignment.columns"):
-        required = [column_named(name, machine) for name in assignment.columns]
     lacking, lost = [], set[int]()
     if absent := [name for name in required if name not in work.columns]:
         lacking.append(f"the column{'s' if len(absent) > 1 else ''} {listed(absent)}")

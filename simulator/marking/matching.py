@@ -7,6 +7,8 @@ from itertools import product
 from typing import Literal
 
 from simulator.basics import limits, progress
+from simulator.engine.machine import Machine
+from simulator.engine.recording import record
 from simulator.marking.cells import is_noisy
 from simulator.marking.pupil import Desk, Pupil
 from simulator.marking.work import PLACES, Cell, Line, Work, is_given
@@ -28,9 +30,13 @@ class Reading:
 @dataclass(frozen=True)
 class Fault:
     line: Line
-    column: str
-    right: Decimal | str | None  # None if the run has no such line
+    columns: tuple[str, ...]  # that are wrong, in the order in which they are worked out
+    right: Decimal | str | None  # for the first of them. None if the run has no such line
     visit: int  # from 0
+
+    @property
+    def column(self) -> str:
+        return self.columns[0]
 
 
 @dataclass(frozen=True)
@@ -41,7 +47,7 @@ class Outcome:
     visits: int  # how far the work got
 
 
-def readings(work: Work) -> Iterator[Reading]:
+def readings(work: Work, machine: Machine) -> Iterator[Reading]:
     columns = set(work.columns)
     per_visit = any(name == "row" or name.rpartition(".")[2] in ("z", "output") for name in columns)
     units: list[Unit] = ["visit", "named" if "row" in columns else "update"]
@@ -68,6 +74,14 @@ def readings(work: Work) -> Iterator[Reading]:
         renamed = {"output": "target"} if y_is_target else {}
         renamed |= {"error": "updates"} if unit == "epoch" else {}
         yield Reading(unit, work.lines[:start] + _respelled(work.lines[start:], renamed), start)
+    # A single line of weights may be the run's final answer.
+    if (
+        len(work.lines) == 1
+        and could_be_start
+        and (run := record(machine, only_opening=True)).ending
+    ):
+        last = {"epoch": Cell("", Decimal(len(run.updates)))}
+        yield Reading("epoch", (replace(first, cells=first.cells | last),), False)
 
 
 def _respelled(lines: tuple[Line, ...], renamed: dict[str, str]) -> tuple[Line, ...]:
@@ -102,17 +116,14 @@ def follow(pupil: Pupil, reading: Reading, give_up_after: int | None = None) -> 
             desks = arrived or desks
             continue
         attempted.append(line.number)
-        right = [
-            desk for desk in arrived if all(pupil.agrees(desk, *pair) for pair in cells.items())
-        ]
+        wrong = [pupil.wrong_cells(desk, cells) for desk in arrived]
+        right = [desk for desk, names in zip(arrived, wrong, strict=True) if not names]
         if not arrived:
-            faults.append(Fault(line, next(iter(cells)), None, desks[0].visits))
+            faults.append(Fault(line, tuple(cells), None, desks[0].visits))
         elif not right:
-            column = min(
-                (n for n in cells if not pupil.agrees(arrived[0], n, cells[n])), key=_working_order
-            )
+            columns = tuple(sorted(wrong[0], key=lambda name: _working_order(pupil, name)))
             faults.append(
-                Fault(line, column, pupil.value(arrived[0], column), arrived[0].visits - 1)
+                Fault(line, columns, pupil.value(arrived[0], columns[0]), arrived[0].visits - 1)
             )
             desks = [pupil.following(arrived[0], cells), *arrived][:_DESKS_KEPT]
         else:
@@ -145,21 +156,19 @@ def _with_rounded(pupil: Pupil, desks: list[Desk], cells: dict[str, Cell]) -> li
     return [*desks[: _DESKS_KEPT - 1], pupil.following(desks[0], parameters)]
 
 
-def _working_order(name: str) -> int:
+def _working_order(pupil: Pupil, name: str) -> tuple[int, ...]:
     """Rank columns as they are worked out, so that the first wrong cell is the one to blame."""
-    part = name.rpartition(".")[2]
-    return (
-        0
-        if is_given(name)
-        else {
-            "z": 1,
-            "output": 1 if "." in name else 2,
-            "guess": 3,
-            "error": 4,
-            "loss": 5,
-            "delta": 6,
-        }.get(part, 7)
-    )
+    neuron, part = pupil.machine.layout.split(name)
+    layer = neuron.layer if neuron else 0
+    stages = {
+        "z": (1, layer, 0),
+        "output": (1, layer, 1),
+        "guess": (2,),
+        "error": (3,),
+        "loss": (4,),
+        "delta": (5, -layer),
+    }
+    return (0,) if is_given(name) else stages.get(part, (6,))
 
 
 def _advance(pupil: Pupil, desk: Desk, line: Line, unit: Unit) -> Desk | None:

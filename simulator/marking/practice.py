@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from decimal import Decimal, localcontext
 
 from simulator.basics.numerals import EXACT, shown
-from simulator.marking.cells import is_right, typed_number
+from simulator.marking.cells import is_coarse, is_right, typed_number
 from simulator.marking.habits import ADVICE, habits
 from simulator.marking.pupil import Pupil
 from simulator.trace.events import (
@@ -19,7 +19,7 @@ from simulator.trace.events import (
     WeightUpdate,
 )
 from simulator.trace.moment import Moment, neuron_of
-from simulator.wording.endings import convention
+from simulator.wording.rules import convention
 from simulator.wording.working import working
 
 _ANSWERS = {
@@ -61,6 +61,8 @@ class Question:
                     causes.append(habit.cause)
         if "no-bias-update" in causes or "before" in causes:
             return "That is the value before the update."
+        if not causes and is_coarse(typed, self.answer):
+            return "Close: give at least three significant digits."
         if not causes and self.is_answered_by(-typed):
             return "The size is right, but the sign is not."
         return (
@@ -77,6 +79,11 @@ def questions(moment: Moment) -> list[Question]:
     right = working(moment, full=True)
     hint = f"{right.name} = {right.numbers.partition(' = ')[0]}"
     prompt = f"{right.name} {right.sign} {right.formula}"
+    if scenario.is_network:  # whose numbers are too many and too long for the diagram
+        prompt, hint = (
+            f"{prompt}\n{hint}",
+            f"it is near {shown(getattr(event, _ANSWERS[type(event)]), 1)}.",
+        )
     if isinstance(event, Prediction) and not scenario.is_network:
         asked = [Question(moment, right.name, prompt, event.z, hint, right.line)]
         if scenario.model.multiclass != "argmax":

@@ -10,6 +10,7 @@ import numpy as np
 from simulator.basics.arrays import Array
 from simulator.engine import classifiers, loop, perceptron
 from simulator.engine.machine import Machine
+from simulator.marking.carrying import carried
 from simulator.marking.cells import is_right
 from simulator.marking.habits import Habit
 from simulator.marking.work import Cell
@@ -23,7 +24,7 @@ class Desk:
 
     visits: int
     state: Array  # as the machine's, but in decimals or floats
-    before: Array  # the parameters before the last visit
+    before: Array  # the state before the last visit
     spare: Array
     row: int = -1
     changed: bool = False
@@ -60,7 +61,7 @@ class Pupil:
         own[: self.count] = [
             self.number(value) for value in self.machine.values(held[: self.count])
         ]
-        return Desk(visits, own, own[: self.count], own[: self.count].copy())
+        return Desk(visits, own, own, own[: self.count].copy())
 
     def row_at(self, visit: int) -> int:
         if self.habit.order:
@@ -74,7 +75,7 @@ class Pupil:
         for place, value in machine.edits.get(desk.visits, ()):
             state[place] = self.number(value)
         row, step = self.row_at(desk.visits), desk.visits % self.length
-        before, last = state[: self.count].copy(), step == self.length - 1
+        before, last = state.copy(), step == self.length - 1
         label = machine.targets[row].tolist()
         if self.habit.learn:
             spare, target = spare.copy(), 1 if label == 1 else self.rule.no
@@ -110,20 +111,71 @@ class Pupil:
             return Decimal(str(target - desk.state[machine.slot(neuron, "a")]))
         return Decimal(str(target if machine.scenario.is_network or target == 1 else self.rule.no))
 
-    def agrees(self, desk: Desk, name: str, cell: Cell) -> bool:
+    def wrong_cells(self, desk: Desk, cells: dict[str, Cell]) -> list[str]:
+        """In a network's long line, a cell is right too if it follows from the student's own."""
+        wrong = [name for name, cell in cells.items() if not self._agrees(desk, name, cell)]
+        if (
+            not self.machine.scenario.is_network
+            or desk.row < 0
+            or not (wrong or self.habit.moves_first)
+        ):
+            return wrong
+        places = {n: place for n in cells if (place := self.machine.place_named(n)) is not None}
+        typed = {
+            p: float(number) for n, p in places.items() if (number := cells[n].number) is not None
+        }
+        targets, moved = (
+            self.machine.targets[desk.row].tolist(),
+            desk.state if self.habit.moves_first else None,
+        )
+        own = carried(
+            desk.before,
+            self.inputs(desk.row),
+            targets,
+            self.rule,
+            typed,
+            updates=desk.changed,
+            moved=moved,
+        )
+
+        def follows(name: str) -> bool:
+            number, value = cells[name].number, own.get(places.get(name, -1))
+            if number is None or value is None:
+                return name not in wrong
+            # Where anything was rounded, so were the products on the way, which no column shows.
+            slack = (
+                2
+                if any(
+                    typed[p] != own.get(p) for p in typed if p >= self.count and p != places[name]
+                )
+                else 1
+            )
+            return is_right(number, Decimal(str(value)), self.scale(desk, name), slack)
+
+        return [name for name in (cells if self.habit.moves_first else wrong) if not follows(name)]
+
+    def _agrees(self, desk: Desk, name: str, cell: Cell) -> bool:
         right = self.value(desk, name)
         if isinstance(right, str):
             text = cell.text.casefold()
             return right.casefold() in (text, text.removeprefix("'"), str(cell.number))
         if cell.number is None or name in ("epoch", "row", "updates"):
             return cell.number == right or self._names_class(name, cell, right)
+        if name.endswith("error") and self.machine.scenario.training.rule == "label":
+            target, output = (
+                self.value(desk, name.replace("error", part)) for part in ("target", "output")
+            )
+            if cell.number == Decimal(target) - Decimal(
+                output
+            ):  # this rule has no error of its own
+                return True
         return cell.number == right or is_right(cell.number, right, self.scale(desk, name))
 
     def scale(self, desk: Desk, name: str) -> Decimal:
         """Return the size of the numbers that went into a column's value."""
         if name.rpartition(".")[2] in ("output", "error", "target"):
             return Decimal(1)
-        weight = max(abs(self.rule.rate), *map(abs, desk.before))
+        weight = max(abs(self.rule.rate), *map(abs, desk.before[: self.count]))
         reach = max(map(abs, self.inputs(max(desk.row, 0))))
         return Decimal(str(weight * max(reach, 1)))
 
@@ -134,7 +186,7 @@ class Pupil:
         if self.machine.layout.is_single and not self.machine.scenario.is_network and desk.row >= 0:
             error = self._error_believed(desk, typed)
             if self.rule.learns and error != desk.state[self.count + classifiers.ERROR]:
-                state[: self.count] = desk.before
+                state[: self.count] = desk.before[: self.count]
                 perceptron.update(state, self.inputs(desk.row), error, self.rule)
         for name, number in typed.items():
             if (place := self.machine.place_named(name)) is not None and place < self.count:
@@ -142,7 +194,7 @@ class Pupil:
         return replace(desk, state=state)
 
     def _error_believed(self, desk: Desk, typed: dict[str, Decimal]) -> Any:
-        if "error" in typed:
+        if "error" in typed and not self.rule.by_label:
             return self.number(typed["error"])
         target = self.number(typed.get("target", Decimal(self.value(desk, "target"))))
         z = self.number(typed["z"]) if "z" in typed else desk.state[self.count + classifiers.Z]

@@ -67,9 +67,8 @@ def variants(source: Scenario, students: Sequence[str | None], recipe: Recipe) -
         seen.add(text)
         name = f"variant-{number:0{max(2, len(str(len(students))))}}"
         columns = hand_columns(machine_for(build(keys)))
-        answers = [
-            c.name for c in columns if c.role in ("working", "parameter") and "target" not in c.name
-        ]
+        roles = ("working", "parameter") if source.training.learn else ("working",)
+        answers = [c.name for c in columns if c.role in roles and "target" not in c.name]
         assignment = Assignment(
             variant=name, student=student, columns=tuple(answers), epochs=maker.epochs
         )

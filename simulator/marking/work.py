@@ -12,11 +12,12 @@ from simulator.basics.numerals import plain
 from simulator.basics.text import listed, one_line
 from simulator.engine.machine import Machine
 from simulator.marking.cells import typed_number
+from simulator.marking.printouts import JOINER, as_table
 from simulator.tables.sheet import Sheet, read_sheet
 
 _OTHER_NAMES = {
     "epoch": "epochs pass round epoche época époque 轮 轮次 轮数 周期",
-    "row": "sample example pattern point instance 样本 行 样本点 误分类点",
+    "row": "# sample example pattern point instance 样本 行 样本点 误分类点",
     "target": "t d desired desiredoutput expected label true ytrue yd targetoutput "
     "目标 目标值 标签 期望输出",
     "z": "net netinput sum weightedsum s v u yin score wx+b 净输入 加权和",
@@ -30,6 +31,7 @@ _OTHER_NAMES = {
 _NAMED = {other: name for name, others in _OTHER_NAMES.items() for other in (name, *others.split())}
 _DECORATION = re.compile(r"new|updated|after|[\s_${}()\[\]'′·*\\]")
 _BLANK = frozenset({"", "-", "--", "—", '"', "〃", "n/a", "same", "unchanged", "no change"})
+_PLACE_WORD = re.compile(r"(?i)^(epoch|row|#) *(?=[0-9])|(?<=[0-9]):$")
 PLACES = ("epoch", "row")
 
 
@@ -66,12 +68,23 @@ def is_given(name: str) -> bool:
 def read_work_sheet(path: Path) -> Sheet:
     with blaming(path):
         check_readable(path, limits.WORK_BYTES)
-        return read_sheet(path, as_typed=True)
+        return read_sheet(path, as_typed=as_table)
 
 
 def understand(sheet: Sheet, machine: Machine) -> Work:
     headings, columns = _with_vectors_split(sheet)
     names = _column_names(headings, machine)
+    # A column that counts on past the last row numbers the lines, whatever it is called.
+    for index, column in enumerate(columns):
+        counts = [
+            int(cell) for cell in column if cell.isascii() and cell.isdecimal() and len(cell) < 9
+        ]
+        is_counter = len(counts) > 2 and counts == [*range(counts[0], counts[0] + len(counts))]
+        if is_counter and (
+            names[index] == "target"
+            or (names[index] == "row" and len(counts) > len(machine.inputs))
+        ):
+            names[index] = None
     if all(name is None or is_given(name) for name in names):
         example = ", ".join(
             ["epoch", "row", "z", "output", *map(machine.layout.name, machine.layout.places()[:3])]
@@ -83,16 +96,21 @@ def understand(sheet: Sheet, machine: Machine) -> Work:
         )
         raise InputError(f"{found} anything to mark. Start it with a line such as: {example}")
     parsed: dict[str, Cell] = {}
-    lines = []
+    lines: list[Line] = []
     for index, in_file in enumerate(sheet.line_numbers):
         texts = ((name, column[index]) for name, column in zip(names, columns, strict=True) if name)
         cells = {
             name: parsed.get(text)
-            or parsed.setdefault(text, Cell(one_line(text), typed_number(text)))
+            or parsed.setdefault(
+                text, Cell(one_line(text), typed_number(_PLACE_WORD.sub("", text)))
+            )
             for name, text in texts
             if text.casefold() not in _BLANK
         }
-        lines.append(Line(index + 1, in_file, cells))
+        if not _is_remark(cells, next(iter(cells), "") == names[0]):
+            lines.append(Line(len(lines) + 1, in_file, cells))
+    if not lines:
+        raise InputError("it has headings but no numbers. Add the working below them.")
     unmarked = tuple(
         heading for heading, name in zip(headings, names, strict=True) if heading and not name
     )
@@ -100,6 +118,19 @@ def understand(sheet: Sheet, machine: Machine) -> Work:
         _key(h) == "y" and n == "output" for h, n in zip(headings, names, strict=True)
     )
     return Work(tuple(filter(None, names)), tuple(lines), unmarked, lone_y)
+
+
+def _is_remark(cells: dict[str, Cell], starts_filled: bool) -> bool:
+    """Whether a line starts with words such as "Epoch 2" or "Converged" where numbers belong."""
+    if not cells or not starts_filled:
+        return False
+    name, cell = next(iter(cells.items()))
+    is_word = (
+        cell.number is None
+        and cell.text[:3].isalpha()
+        and cell.text.casefold() not in ("nan", "inf")
+    )
+    return is_word and name.rpartition(".")[2] not in ("label", "guess", "target", "output")
 
 
 def column_named(heading: str, machine: Machine) -> str:
@@ -124,7 +155,10 @@ def _with_vectors_split(sheet: Sheet) -> tuple[list[str], list[list[str]]]:
         texts = [str(cell) for cell in cells]
         stem = {"w": "w", "x": "x", "inputs": "x"}.get(_NAMED.get(_key(heading), _key(heading)))
         parts = (
-            [re.findall(r"[^\s,;()\[\]]+", text.replace("np.float64", "")) for text in texts]
+            [
+                re.findall(rf"[^\s,;()\[\]{JOINER}]+", text.replace("np.float64", ""))
+                for text in texts
+            ]
             if stem
             else []
         )
@@ -163,10 +197,17 @@ def _column_names(headings: list[str], machine: Machine) -> list[str | None]:
         ):
             name = features[key]
         names.append(_for_model(name, machine))
-    for name in filter(None, set(names)):
-        if names.count(name) > 1:
-            twins = [h for h, n in zip(headings, names, strict=True) if n == name]
-            raise InputError(f"the columns {listed(twins)} both mean {name}. Rename or remove one.")
+    if keys[0] == "e" and "epoch" not in names and len(keys) > 1:
+        names[0] = "epoch"
+    for name in [name for name in dict.fromkeys(names) if name and names.count(name) > 1]:
+        first, *later = (index for index, each in enumerate(names) if each == name)
+        if len(later) == 1 and machine.layout.find(name) is not None:
+            names[first] = None  # the weight before its update, or the bias's constant input
+        elif len(later) == 1 and name == "output" and "target" not in names:
+            names[first] = "target"
+        else:
+            twins = listed(headings[index] for index in (first, *later))
+            raise InputError(f"the columns {twins} both mean {name}. Rename or remove one.")
     return names
 
 

@@ -13,9 +13,10 @@ from simulator.scenario.writing import toml_text
 from simulator.tables.cells import Text, read_cells
 from simulator.trace.trace import Trace
 from simulator.wording import markup
-from simulator.wording.endings import convention, parameter_list
+from simulator.wording.endings import parameter_list
 from simulator.wording.exports import export_chunks
 from simulator.wording.hand_table import hand_columns, hand_lines
+from simulator.wording.rules import convention
 
 STUDENTS, TEACHER = "students", "teacher"
 _NAME_HEADING = re.compile(
@@ -53,13 +54,14 @@ def worksheet_files(trace: Trace) -> dict[str, str]:
     assert scenario.assignment and scenario.assignment.variant
     variant, student = scenario.assignment.variant, scenario.assignment.student
     title = scenario.title + (f" for {student}" if student else "")
+    after = ", with the weights as they are after it" if scenario.training.learn else ""
     paragraphs = [
         *convention(scenario),
         f"Start from {parameter_list(machine, trace.at(0).values, most=100)}.",
-        "Fill in one line for each visit of a row, with the weights as they are after it. "
-        "Write numbers exactly, or round them to at least three significant digits.",
+        f"Fill in one line for each visit of a row{after}. Write numbers exactly, or round them "
+        "to at least three significant digits.",
     ]
-    columns = hand_columns(machine)
+    columns = [c for c in hand_columns(machine) if scenario.training.learn or c.role != "parameter"]
     headings = [column.heading for column in columns]
     blank = [
         [cell if is_given(column.name) else "" for column, cell in zip(columns, line, strict=True)]

@@ -151,6 +151,7 @@ def _bare(key: str) -> str:
     key = key_spelling(key)
     section, _, rest = key.partition(".")
     key = rest if section in SECTIONS and rest else key
+    key = "learning_rate" if key == "rate" else key  # as the formulas call it
     if key in SECTION_OF or key == "title" or key.startswith("generate."):
         return key
     if key in Generate.model_fields:

@@ -68,6 +68,8 @@ def _chosen_classes(data: Data, found: list[str]) -> tuple[str, ...]:
             )
     elif found in (["0"], ["1"]):
         classes = ["0", "1"]
+    elif found == ["+", "-"]:
+        classes = ["-", "+"]
     elif found == ["-1"]:
         classes = ["-1", "1"]
     elif len(found) < 2:

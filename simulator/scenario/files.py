@@ -43,6 +43,8 @@ def read_toml(path: Path) -> tuple[Keys, str]:
     except tomllib.TOMLDecodeError as error:
         number = re.search(r"line (\d+)", str(error))
         line = text.split("\n")[int(number[1]) - 1 if number else -1].strip(" \r")
+        if "\\" in line:
+            raise InputError(f"{error}. In a path, write / in place of each backslash.") from None
         raise InputError(
             f"{error}: {shorten(line, 60)!r}. Write one key = value a line, with plain spaces, "
             '"straight quotes" around words, a point in decimals, and true and false in lower case.'

@@ -34,11 +34,11 @@ def explained(error: ValidationError, source_text: str = "") -> InputError:
     elif problem["type"] == "extra_forbidden":
         message = f"{shorten(place, 60)} is not a key.{_where_it_belongs(keys[-1], known)}"
     elif problem["type"] == "missing" and problem["loc"][-1] in keys:
-        message = f"{place} is missing. It takes: {description}"
+        message = f"{place} is missing. {description}"
     else:
         given = _as_written(problem["input"])
         hint = suggestion(given.strip('"'), re.findall(r'"([a-z-]+)"', description))
-        message = f"{place or 'the scenario'} cannot be {given}.{hint} It takes: {description}"
+        message = f"{place or 'the scenario'} cannot be {given}.{hint} {description}"
     return InputError(_line_of(keys, source_text) + message)
 
 

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from simulator.basics.text import shorten
 
 Line = tuple[int, list[str]]  # its number in the file, and its cells
 
+Tidy = Callable[[list[str]], list[str]]  # rewrites a text's lines before they are split
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 SAMPLE_LINES = 200
 SPACES = " "
@@ -39,7 +40,7 @@ class Text:
         return _split(self.lines, self.separator)
 
 
-def read_cells(path: Path, encoding: str | None = None) -> Iterable[Line]:
+def read_cells(path: Path, encoding: str | None = None, tidy: Tidy | None = None) -> Iterable[Line]:
     """Return the lines of a text file, or of a workbook's first sheet with anything on it."""
     progress.report(f"Reading {path.name}")
     if path.suffix.lower() in WORKBOOKS:
@@ -50,6 +51,7 @@ def read_cells(path: Path, encoding: str | None = None) -> Iterable[Line]:
     while lines and not lines[-1].strip():
         lines.pop()
     limits.within(len(lines), 2 * limits.ROWS, "lines", "Use a sample of the rows.")
+    lines = tidy(lines) if tidy else lines
     sample = lines[:SAMPLE_LINES]
     return Text(lines, max(_SEPARATORS, key=lambda separator: _tidiness(sample, separator)))
 

@@ -25,7 +25,7 @@ _ID_HEADING = re.compile(
     r"(.*[ _.-])?(id|Id|ID)|.*[a-z](Id|ID)|(?i:#|no\.?|nr\.?|index|idx|rownames?|unnamed: 0"
     r"|(s|sl|sr|serial|row|roll|sample|case)[ _.]*(no|num|number)\.?|row|编号|序号|学号)"
 )
-_COUNTER_HEADING = re.compile(r"|n|num|number|sample|case|obs|observation|example|student|patient")
+_COUNTER_HEADING = re.compile(r"n|num|number|sample|case|obs|observation|example|student|patient")
 
 
 @dataclass(frozen=True)
@@ -61,6 +61,8 @@ def read_table(
         else:
             candidates = [c for c in usable if c not in left_out or columns.is_named_label(c)]
             label_column = columns.guess_label(candidates, regression)
+            if left_out.get(usable[-1]) == _OWN_TEXT and not columns.is_named_label(label_column):
+                raise columns.unclear([usable[-1], label_column])
 
         if chosen is None:
             chosen = [c for c in usable if c not in left_out and c != label_column]
@@ -84,12 +86,15 @@ def read_table(
         return Reading(
             Table(tuple(map(columns.parsed, chosen)), notes=tuple(notes), references=references),
             Table((columns.parsed(label_column),), flat=True),
-            tuple(columns.names[c] or f"x{number}" for number, c in enumerate(chosen, 1)),
+            tuple(
+                columns.names[c] or (f"column {c + 1}" if any(columns.names) else f"x{number}")
+                for number, c in enumerate(chosen, 1)
+            ),
             columns.names[label_column] or f"column {label_column + 1}",
         )
 
 
-_BLANK = "blank"
+_BLANK, _OWN_TEXT = "blank", "nearly every row has its own text"
 
 
 class _Columns:
@@ -131,7 +136,10 @@ class _Columns:
         return [c for c in columns if c not in but and not self.why_no_feature(c)]
 
     def is_named_label(self, column: int) -> bool:
-        return _LABEL_HEADING.fullmatch(self.names[column].casefold()) is not None
+        name = self.names[column].casefold()
+        if name in ("y", "t", "d") and any(re.fullmatch(r"[xX]_?1", other) for other in self.names):
+            return not any(_LABEL_HEADING.fullmatch(other.casefold()) for other in self.names)
+        return _LABEL_HEADING.fullmatch(name) is not None
 
     def why_no_feature(self, column: int) -> str | None:
         name = self.names[column]
@@ -147,18 +155,19 @@ class _Columns:
         if isinstance(parsed, Names):
             kinds = len(parsed.names)
             if kinds == filled > 3 or (kinds > 20 and 2 * kinds > filled):
-                return "nearly every row has its own text"
+                return _OWN_TEXT
             return f"it has {kinds:,} different texts" if kinds > limits.CATEGORIES else None
         return "it numbers or identifies the rows" if self._is_counter(column, parsed) else None
 
     def _is_counter(self, column: int, numbers: Numbers) -> bool:
-        if column or numbers.decimals or len(self.names) < 3 or self.rows < 4:
+        if column or numbers.decimals or len(self.names) < 3:
             return False
         values, name = numbers.integers, self.names[column].casefold()
         if self.sheet.headings and not name:
             return len(numbers.distinct()) == self.rows
         if values[0] in (0, 1) and (np.diff(values) == 1).all():
-            return self.rows > HAND_WORK_ROWS or _COUNTER_HEADING.fullmatch(name) is not None
+            is_named = self.rows > 3 and _COUNTER_HEADING.fullmatch(name) is not None
+            return is_named or self.rows > (HAND_WORK_ROWS if name else 9)
         return False
 
     def _could_be_classes(self, column: int) -> bool:
@@ -191,8 +200,11 @@ class _Columns:
             plain_classes = last in in_words or len(self.parsed(last).distinct()) == 2
             if not rival_first and (plain_classes or not in_words):
                 return last
+        raise self.unclear(candidates)
+
+    def unclear(self, candidates: list[int]) -> InputError:
         example = self.names[candidates[0]] or candidates[0] + 1
-        raise InputError(
+        return InputError(
             f"it is unclear which column is the label. It could be "
             f"{listed(map(self.describe, candidates), 'or')}. "
             f'Say which, as in --set label="{example}", or with label in the scenario file.'

@@ -13,7 +13,7 @@ from simulator.basics import limits
 from simulator.basics.arrays import Array
 from simulator.basics.errors import InputError
 from simulator.basics.text import counted, listed, one_line, shorten
-from simulator.tables.cells import SAMPLE_LINES, SPACES, Line, Text, read_cells
+from simulator.tables.cells import SAMPLE_LINES, SPACES, Line, Text, Tidy, read_cells
 from simulator.tables.columns import FLOAT_DIGITS, MISSING_NUMBER
 from simulator.tables.marks import looks_numeric, with_decimal_points
 
@@ -37,13 +37,19 @@ def read_sheet(
     decimal_mark: str | None = None,
     encoding: str | None = None,
     *,
-    as_typed: bool = False,
+    as_typed: Tidy | None = None,
 ) -> Sheet:
-    """Read a table. With `as_typed`, every cell stays text."""
-    source = read_cells(path, encoding)
+    """Read a table. With `as_typed`, the lines are tidied by it and every cell stays text."""
+    source = read_cells(path, encoding, as_typed)
     sample = list(islice(source, SAMPLE_LINES))
     if not sample:
         raise InputError("there is no table in it. Write one row a line, with commas between.")
+    if all(
+        re.fullmatch(r"[-+]?[0-9]+( [0-9]+:\S+){2,}", " ".join(cells)) for _, cells in sample[:3]
+    ):
+        raise InputError(
+            "this is in LIBSVM's sparse form. Save it as CSV, with a column a feature."
+        )
     width = _usual_width(sample)
     limits.within(width, limits.COLUMNS, "columns", "Keep the columns that matter.")
     if isinstance(source, Text):
@@ -99,7 +105,10 @@ def _first_row_and_header(
     rows = [cells for _, cells in sample]
 
     def is_full(cells: list[str]) -> bool:
-        return _filled(cells) >= min(2, width) and width - 1 <= len(cells) <= width + 1
+        is_arff = cells[0].casefold().startswith(("@attribute", "@relation"))
+        return (
+            not is_arff and _filled(cells) >= min(2, width) and width - 1 <= len(cells) <= width + 1
+        )
 
     def is_data(cells: list[str]) -> bool:
         under = [cells[column] for column in numeric if column < len(cells)]
@@ -116,7 +125,11 @@ def _first_row_and_header(
         numbers = [cell for cell in cells if looks_numeric(cell)]
         start = int(numbers[0]) if numbers and re.fullmatch("[0-9]{1,4}", numbers[0]) else 0
         counting = numbers == [str(start + step) for step in range(len(numbers))]
-        named = bool(words) or len(numbers) < len(cells) or (start == 0 and len(numbers) > 3)
+        if (
+            len(cells) == 3 and not words
+        ):  # 0,1,2 is a likely row too, unless nothing else ends in 2
+            recurring = any(row[-1] == cells[-1] for row in below)
+        named = bool(words) or len(numbers) < len(cells) or (start == 0 and len(numbers) > 2)
         return counting and named and len(numbers) > 1 and not recurring and len(below) > 3
 
     first = next((index for index, cells in enumerate(rows) if is_data(cells)), len(rows))
@@ -131,6 +144,9 @@ def _first_row_and_header(
 
 
 def _headings(cells: list[str], first_row: list[str], width: int) -> list[str]:
+    if cells[0] == "#" and len(cells) > width:  # numpy makes its header a comment
+        cells = cells[1:]
+    cells = [re.sub(r"^# (?=\S+$)", "", cells[0]), *cells[1:]]
     if len(cells) == width - 1 and first_row[-1]:
         cells = ["", *cells]  # R and pandas give their column of row names no heading
     return [shorten(one_line(cell), 200) for cell in (cells + [""] * width)[:width]]

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from rich.segment import Segment
 from textual.geometry import Size
 
 from simulator.tui.arrangement import BARS, PANELS, arrange
 from simulator.tui.jobs import Jobs
+from simulator.tui.palette import Palette
 from simulator.tui.panel import Panel
 from simulator.tui.panels.classes import classes
 from simulator.tui.panels.curves import curves
@@ -19,7 +21,7 @@ from simulator.tui.panels.plot import is_slow, plot
 from simulator.tui.panels.rows import rows
 from simulator.tui.panels.timeline import timeline
 from simulator.tui.panels.working import explanation
-from simulator.tui.picture import Picture
+from simulator.tui.picture import Picture, left
 from simulator.tui.scene import Scene
 
 
@@ -67,6 +69,12 @@ class Board:
 
     def show_header(self, scene: Scene, activity: str) -> None:
         self.panels["header"].show(partial(header, scene, activity), scene.palette)
+
+    def show_message(self, text: str, palette: Palette, *, is_error: bool) -> None:
+        look = palette.style(palette.bad if is_error else palette.good, palette.bar, bold=True)
+        self.panels["footer"].show(
+            lambda width, _: Picture([[Segment(left(f" {text}", width), look)]]), palette
+        )
 
     def _draw_slowly(self, name: str) -> None:
         """Draw one picture at a time, and then the latest that was wanted meanwhile."""

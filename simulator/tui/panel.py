@@ -1,7 +1,7 @@
 """The widget behind every panel. It draws only when painted, so a held key builds no backlog."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from rich.cells import cell_len
 from rich.segment import Segment
@@ -9,6 +9,7 @@ from textual import events
 from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
+from textual.timer import Timer
 from textual.widget import Widget
 
 from simulator.tui.palette import DARK, Palette
@@ -36,6 +37,7 @@ class Panel(Widget):
         self._strips: list[Strip] | None = None
         self.placed: Region | None = None
         self._drawn_for = (0, 0)
+        self._patience: Timer | None = None
 
     def place(self, region: Region | None) -> None:
         self.display = region is not None
@@ -52,6 +54,9 @@ class Panel(Widget):
 
     def show(self, drawing: Drawing, palette: Palette) -> None:
         self._drawing, self._palette, self._strips = drawing, palette, None
+        if self._patience:
+            self._patience.stop()
+            self._patience = None
         self.refresh()
 
     def render_lines(self, crop: Region) -> list[Strip]:
@@ -100,6 +105,9 @@ class Panel(Widget):
             self.post_message(self.Clicked(target, event.button == 3 or event.shift or event.ctrl))
 
     def waiting(self) -> None:
-        """Keep the last picture while a slow one is drawn elsewhere."""
-        stale = replace(self.picture, caption="drawing…")
-        self.show(lambda width, height: stale, self._palette)
+        """Keep the last picture while a slow one is drawn elsewhere, but not for long."""
+        if self._patience is None:
+            notice = Picture([], self.picture.title, "drawing…")
+            self._patience = self.set_timer(
+                0.25, lambda: self.show(lambda width, height: notice, self._palette)
+            )

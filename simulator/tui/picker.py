@@ -175,7 +175,10 @@ class Picker(Screen[None]):
             if isinstance(loaded, str)
             else Text(Study(loaded).narration.intro, palette.style())
         )
-        lines = wrapped([Text(entry.teaches, palette.style(palette.accent, bold=True))], width)
+        teaches = (
+            "" if loaded and isinstance(loaded, str) else entry.teaches
+        )  # which is its trouble too
+        lines = wrapped([Text(teaches, palette.style(palette.accent, bold=True))], width)
         body = wrapped([text], width)
         lines += ([[]] if len(lines) + len(body) < height else []) + body
         if len(lines) > height:

@@ -43,6 +43,13 @@ def first_that_fits(width: int, *texts: str) -> str:
     return next((text for text in texts if cell_len(text) <= width), texts[-1])
 
 
+def without_common_start(names: Sequence[str]) -> list[str]:
+    """Return "petal length" and "petal width" as "length" and "width"."""
+    parts = [name.partition(" ") for name in names]
+    is_common = len({first for first, _, _ in parts}) == 1 < len(parts) and all(p[2] for p in parts)
+    return [rest for _, _, rest in parts] if is_common else list(names)
+
+
 def width_of(line: Line) -> int:
     return Segment.get_line_length(line)
 

@@ -9,6 +9,7 @@ from simulator.trace.events import RowEvent
 from simulator.tui.scene import Scene
 from simulator.wording import comparisons, endings
 from simulator.wording.formulas import Working
+from simulator.wording.rules import convention
 from simulator.wording.working import probe_lines, working
 
 Block = list[Text]
@@ -22,6 +23,7 @@ def about(scene: Scene, *, full: bool = False) -> tuple[str, list[Block]]:
         return f"Your turn: {scene.question.name}", [
             [asked],
             _said(scene, scene.reply, colour=scene.palette.accent),
+            _parameters(scene) if full else [],
         ]
     if scene.probed:
         *sums, verdict = probe_lines(scene.probed, full=full)
@@ -49,7 +51,7 @@ def about(scene: Scene, *, full: bool = False) -> tuple[str, list[Block]]:
 
 def hint(scene: Scene) -> str:
     if scene.question:
-        return "Enter answers · → shows it · ← goes back"
+        return "Enter answers, or lists the weights · → shows it · ← goes back"
     if scene.probed:
         return "a adds this point · Esc closes the probe"
     if scene.what_if:
@@ -81,7 +83,9 @@ def _formula(scene: Scene, words: Working) -> Block:
 
 
 def _note(scene: Scene) -> Block:
-    note = scene.study.notes.get(scene.number, "")
+    # Placing the notes takes a moment, which the first frame does not wait for.
+    is_ready = scene.study.survey or scene.moment.event
+    note = scene.study.narration.notes.get(scene.number, "") if is_ready else ""
     return _said(scene, note and f"» {note}", colour=scene.palette.of_class(1))
 
 
@@ -91,14 +95,14 @@ def _start(scene: Scene, *, full: bool) -> list[Block]:
         return [intro, _note(scene)]
     facts = [
         _said(scene, " ".join(endings.reading(scenario))),
-        _said(scene, " ".join(endings.convention(scenario))),
+        _said(scene, " ".join(convention(scenario))),
     ]
     return [intro, *facts, *([_tries(scene), _parameters(scene)] if full else [])]
 
 
 def _parameters(scene: Scene) -> Block:
     """Every weight, and this row's inputs, for when the panels have no room for them all."""
-    machine, event = scene.machine, scene.moment.event
+    machine, event = scene.machine, scene.subject
     lines = [f"Weights now: {endings.parameter_list(machine, scene.moment.values, _MOST_LISTED)}."]
     if isinstance(event, RowEvent):
         pairs = zip(machine.dataset.names, machine.dataset.input_texts(event.row - 1), strict=True)
@@ -113,7 +117,7 @@ def _parameters(scene: Scene) -> Block:
 def _tries(scene: Scene) -> Block:
     palette, line = scene.palette, Text("Try:", scene.palette.style(scene.palette.dim))
     for number, each in enumerate(tries(scene), 1):
-        line.append(f"  {number}\u00a0", palette.style(palette.accent, bold=True))
+        line.append(f"  [{number}] ", palette.style(palette.accent, bold=True))
         line.append(each.label, palette.style())
     return [line] if tries(scene) else []
 
@@ -184,15 +188,36 @@ def _lettered(scene: Scene, letter: str, text: str) -> Text:
 
 
 def _changes(scene: Scene) -> str:
-    comparison = scene.what_if.comparison if scene.what_if else None
+    assert scene.what_if
+    comparison, label = scene.what_if.comparison, scene.what_if.label
     changed = {key: b for key, (_, b) in comparison.settings.items()} if comparison else {}
-    return f" · B has {endings.as_options(changed)}" if changed else ""
+    return f" · B: {label or endings.as_options(changed)}" if label or changed else ""
 
 
 def _findings(scene: Scene, *, full: bool) -> Block:
+    """Say how the runs part at the moment that they do, or throughout if no decision differs."""
     comparison = scene.what_if.comparison if scene.what_if else None
-    findings = comparisons.findings(comparison) if comparison else ["Comparing…"]
-    return _said(scene, " ".join(findings if full else findings[:2][-1:]), colour=scene.palette.dim)
+    if comparison is None:
+        return []
+    findings, places = (
+        comparisons.findings(comparison),
+        (comparison.first_number, comparison.first_decision),
+    )
+    numbers = [
+        parting and (parting.a if scene.letter == "A" else parting.b).number for parting in places
+    ]
+    if full:
+        return _said(
+            scene,
+            *comparisons.settings_lines(comparison.settings),
+            *findings,
+            colour=scene.palette.dim,
+        )
+    if scene.number == numbers[0] != numbers[1]:
+        return _said(scene, findings[0], colour=scene.palette.accent)
+    if scene.number == numbers[1]:
+        return _said(scene, findings[1], colour=scene.palette.accent)
+    return [] if numbers[1] else _said(scene, findings[:2][-1], colour=scene.palette.dim)
 
 
 def _side_by_side(scene: Scene, *, full: bool) -> tuple[str, list[Block]]:
@@ -203,6 +228,8 @@ def _side_by_side(scene: Scene, *, full: bool) -> tuple[str, list[Block]]:
         text = f"{words.name} {words.lines[1].strip()}" if words.name else words.why
         if side.moment.event is None:
             text = endings.parameter_list(side.machine, side.moment.values, 6)
+        if side.moment.row is not None and scene.moment.row != scene.other.moment.row:
+            text = f"row {side.moment.row + 1:,}: {text}"
         lines.append(_lettered(scene, letter, text))
     words = working(scene.moment)
     why = _said(
@@ -211,4 +238,4 @@ def _side_by_side(scene: Scene, *, full: bool) -> tuple[str, list[Block]]:
         if words.name
         else scene.study.narration.intro * (not scene.moment.event and scene.letter == "B"),
     )
-    return words.title + _changes(scene), [lines, why, _findings(scene, full=full)]
+    return words.title + _changes(scene), [lines, _findings(scene, full=full), why]

@@ -9,6 +9,7 @@ from simulator.basics.errors import InputError
 from simulator.engine.machine import Machine
 from simulator.marking.practice import Question
 from simulator.scenario.lesson import Curve, Lesson, View
+from simulator.trace.events import Event
 from simulator.trace.moment import Moment
 from simulator.trace.trace import Trace
 from simulator.tui.palette import DARK, Palette
@@ -19,6 +20,7 @@ from simulator.tui.study import Study
 class WhatIf:
     original: Study
     changed: Study
+    label: str = ""  # of a lesson's try
     comparison: Comparison | None = None  # None until it is worked out
 
 
@@ -29,7 +31,7 @@ class Scene:
     palette: Palette = DARK
     chosen_view: View | None = None
     chosen_curve: Curve | None = None
-    chosen_axes: tuple[int, int] = (0, 1)
+    chosen_axes: tuple[int, ...] = ()
     zoomed: bool = False
     log_filter: str | None = None  # None hides the log
     log_folds: bool = True
@@ -52,6 +54,11 @@ class Scene:
     @cached_property
     def moment(self) -> Moment:
         return self.question.moment.just_before() if self.question else self.trace.at(self.number)
+
+    @property
+    def subject(self) -> Event | None:
+        """The event that the screen is about. Of one that is asked for, show only the place."""
+        return self.question.moment.event if self.question else self.moment.event
 
     @property
     def has_ended(self) -> bool:
@@ -119,5 +126,8 @@ class Scene:
     @property
     def axes(self) -> tuple[int, ...]:
         """The one or two features that are plotted."""
-        count = len(self.machine.dataset.features)
-        return self.chosen_axes if max(self.chosen_axes) < count else (0, 1)[:count]
+        features = self.machine.dataset.features
+        if self.chosen_axes and max(self.chosen_axes) < len(features):
+            return self.chosen_axes
+        numbers_first = sorted(range(len(features)), key=lambda f: features[f].category is not None)
+        return tuple(numbers_first[:2])

@@ -46,7 +46,10 @@ class Stepper(Screen[str | None]):
     def __init__(self, opening: Opening, learner: Learner, *, in_course: bool = False) -> None:
         super().__init__()
         self.opening, self.learner, self.in_course = opening, learner, in_course
-        self.scene = Scene(Study(opening.trace), opening.trace.start, practising=opening.practice)
+        trace, wanted = opening.trace, opening.number or 0
+        self.scene = Scene(
+            Study(trace), min(max(wanted, trace.start), trace.end), practising=opening.practice
+        )
         self.jobs = Jobs(self, self.show_activity, partial(self.say, is_error=True))
         self.board = Board(self.jobs)
         self.player: Player = Player(self)
@@ -54,7 +57,9 @@ class Stepper(Screen[str | None]):
         self.breakpoints: dict[str, bool] = {}  # whether each is switched on
         self.trail: list[int] = []  # where each jump started
         self._awaited: Callable[[], None] | None = None  # a move to where nothing is recorded yet
-        self._saved = opening.trace.start
+        self._saved = self.scene.number
+        if wanted > trace.end:
+            self._awaited = partial(self.go, wanted)
 
     def compose(self) -> ComposeResult:
         yield from self.board.panels.values()
@@ -62,7 +67,6 @@ class Stepper(Screen[str | None]):
 
     def on_mount(self) -> None:
         self.change(palette=PALETTES[self.app.theme])
-        self.go(self.opening.number or 0)
         self.call_after_refresh(self.examine, self.scene.study)
         self.set_interval(_SAVE_SECONDS, self.save_progress)
 
@@ -146,14 +150,12 @@ class Stepper(Screen[str | None]):
         self.board.show_header(self.scene, self.jobs.status + searching or self.player.status)
 
     def say(self, message: str, *, is_error: bool = False) -> None:
-        self.app.clear_notifications()
+        """Put a message in the footer until the next change. A long one needs a box of its own."""
         text = printable(message[:1].upper() + message[1:] if is_error else message)
-        self.notify(
-            text,
-            severity="error" if is_error else "information",
-            markup=False,
-            timeout=5 if is_error else 3,
-        )
+        if len(text) < self.app.size.width:
+            self.board.show_message(text, self.scene.palette, is_error=is_error)
+        else:
+            self.notify(text, severity="error" if is_error else "information", markup=False)
 
     def save_progress(self) -> None:
         scene = self.scene

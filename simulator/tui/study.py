@@ -24,7 +24,6 @@ class Survey:
 
     history: History
     mistakes: list[int]  # visits, for the timeline
-    notes: dict[int, str]
 
 
 @dataclass(frozen=True)
@@ -55,10 +54,6 @@ class Study:
     def space(self) -> Space:
         return Space(self.trace.scenario)
 
-    @property
-    def notes(self) -> dict[int, str]:
-        return self.survey.notes if self.survey else {}
-
 
 def completed(trace: Trace) -> Trace:
     if trace.is_complete:
@@ -71,9 +66,7 @@ def surveyed(trace: Trace) -> Survey:
     if machine.scenario.is_network:  # every update will redraw its regions, which is work too
         machine.expect_work(50 * trace.recording.visits)
     mistakes = [Mistake(machine)] if machine.dataset.classes else []
-    return Survey(
-        history(trace), landmarks(trace, mistakes, TIMELINE_PARTS), Narration(trace).notes
-    )
+    return Survey(history(trace), landmarks(trace, mistakes, TIMELINE_PARTS))
 
 
 def concluded(trace: Trace) -> Conclusion:

@@ -6,7 +6,7 @@ from typing import Any
 from simulator.analysis.comparison import Comparison, Parting
 from simulator.basics.numerals import decimal_text, shown
 from simulator.basics.text import shorten
-from simulator.trace.events import Change, Decision, Prediction, RowEvent
+from simulator.trace.events import Change, Prediction, RowEvent
 from simulator.trace.moment import Moment, place_of
 from simulator.wording.boundary import rounded
 from simulator.wording.endings import outcome, setting_text
@@ -28,7 +28,8 @@ def findings(comparison: Comparison) -> list[str]:
         return ["The runs agree on every event that both hold."]
     lines = [f"First differing number: {_where(number.a)}: {_difference(number)}."]
     if decision:
-        lines.append(f"First differing decision: {_where(decision.a)}: {_decided(decision)}.")
+        what = "decision" if decision.a.machine.dataset.classes else "output"
+        lines.append(f"First differing {what}: {_where(decision.a)}: {_decided(decision)}.")
     elif comparison.scale:
         lines.append(f"Same decisions, weights scaled by {rounded(comparison.scale, 15)}.")
     else:
@@ -91,7 +92,9 @@ def _where(moment: Moment) -> str:
 
 
 def _field(moment: Moment, key: str, *, exactly: bool = False) -> str:
-    value = getattr(moment.event, key, "none")
+    value = getattr(moment.event, key, None)
+    if value is None:
+        return "none"
     write = decimal_text if exactly else shown
     if isinstance(value, tuple):
         return f"({', '.join(map(write, value))})"
@@ -99,13 +102,16 @@ def _field(moment: Moment, key: str, *, exactly: bool = False) -> str:
 
 
 def _difference(parting: Parting) -> str:
-    name, event = parting.key, parting.a.event
+    name, event, other = parting.key, parting.a.event, parting.b.event
+    if name == "kind" and event and other:
+        return f"A goes on with {event.kind} and B with {other.kind}".replace("_", " ")
+    if name in ("row", "step"):
+        return f"A visits row {_field(parting.a, 'row')} and B row {_field(parting.b, 'row')}"
     if isinstance(event, Change) and name in ("before", "delta", "after"):
         parameter = parting.a.machine.layout.name(place_of(event, parting.a.machine.layout))
         name = f"the change in {parameter}" if name == "delta" else f"{parameter} {name} the update"
-    name = "the next event" if name == "kind" else name
     a, b = (shorten(_field(moment, parting.key), 80) for moment in (parting.a, parting.b))
-    return f"{name} is {a} against {b}"
+    return f"{name.replace('_', ' ')} {'are' if name == 'inputs' else 'is'} {a} against {b}"
 
 
 def _decided(parting: Parting) -> str:
@@ -116,8 +122,11 @@ def _decided(parting: Parting) -> str:
         return (
             f"z of {z_a} against {z_b}, so output {shown(a.output, 9)} against {shown(b.output, 9)}"
         )
-    first, second = (
-        e.guess if isinstance(e, Decision) else _field(m, "output")
-        for e, m in ((a, parting.a), (b, parting.b))
-    )
-    return f"{first} against {second}"
+    return " against ".join(map(_guess, (parting.a, parting.b)))
+
+
+def _guess(moment: Moment) -> str:
+    classes = moment.machine.dataset.classes
+    if not classes or moment.visit is None:
+        return _field(moment, "output")
+    return (*classes, "a tie")[int(moment.visit.after[-1])]

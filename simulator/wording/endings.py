@@ -10,7 +10,6 @@ from simulator.basics.arrays import Array
 from simulator.basics.numerals import shown
 from simulator.basics.text import counted, listed, shorten
 from simulator.engine.machine import Machine
-from simulator.engine.recording import machine_for
 from simulator.scenario.model import Scenario
 from simulator.scenario.scaling import DECIMALS
 from simulator.scenario.writing import toml_value
@@ -51,65 +50,10 @@ def reading(scenario: Scenario) -> list[str]:
     return [*lines, *dataset.notes]
 
 
-def convention(scenario: Scenario) -> list[str]:
-    """State the learning rule in full, so that work on paper can follow it."""
-    model, training = scenario.model, scenario.training
-    rate, (no, _) = shown(training.learning_rate), scenario.labels
-    order = (
-        {
-            "given": "in the order given",
-            "shuffle": "shuffled anew each epoch",
-            "shuffle-once": "shuffled once",
-        }.get(training.order)
-        if isinstance(training.order, str)
-        else f"in the order {listed(training.order, most=30)}"
-    )
-    if scenario.is_network:
-        how = (
-            f"{training.loss} loss, {training.optimizer} at rate {rate}, batches of "
-            f"{training.batch_size}"
-        )
-        sizes = machine_for(scenario).layout.sizes
-        hidden = f"{model.activation} hidden neurons and " if len(sizes) > 2 else ""
-        shape = (
-            f"A {'-'.join(map(str, sizes))} network with {hidden}{scenario.output_activation} "
-            "output."
-        )
-        shape += (
-            " Each neuron has z = w·x + b and output a; its delta is ∂loss/∂z."
-            if scenario.has_bias
-            else " No neuron has a bias."
-        )
-        how += "" if training.train_biases else ", with the biases fixed"
-        return [shape, *([f"It learns by {how}. Rows come {order}."] if training.learn else [])]
-    bias = "" if not scenario.has_bias else " + b" if model.bias_input == 1 else " + b × (-1)"
-    threshold = shown(model.threshold)
-    tie = {"negative": no, "positive": 1, "mistake": "0, which is a mistake"}[model.tie]
-    lines = [
-        f"z = w·x{bias}. The output is 1 if z > {threshold}, {no} if z < {threshold}, and {tie} "
-        f"if z = {threshold}."
-    ]
-    if model.multiclass == "argmax":
-        lines = [
-            f"Each class has its own z = w·x{bias}. The largest outputs 1 (the first, on a tie), "
-            "the others 0."
-        ]
-    elif len(scenario.dataset.classes) > 2:
-        lines.append(
-            "Each class has such a neuron, with target 1 for its own rows. The largest z wins."
-        )
-    if training.learn:
-        factor = "target" if training.rule == "label" else "(target - output)"
-        step = f"{rate} × {factor}"
-        sign = "+" if model.bias_input == 1 else "-"
-        both = f"w ← w + {step} × x" + (f" and b ← b {sign} {step}" if scenario.has_bias else "")
-        lines.append(f"After each mistake, {both}. Rows come {order}.")
-    return lines + (["The arithmetic is in floats."] if not scenario.is_exact else [])
-
-
 def percent(wrong: int, rows: int) -> str:
     """Return the share that is right. It reads 100% only if nothing is wrong."""
-    return f"{shown(Decimal(1000 * (rows - int(wrong)) // rows) / 10)}%"
+    tenths = min((2000 * (rows - int(wrong)) + rows) // (2 * rows), 999 if wrong else 1000)
+    return f"{shown(Decimal(tenths) / 10)}%"
 
 
 def parameter_list(machine: Machine, values: Sequence[Decimal | Fraction], most: int = 8) -> str:
@@ -201,13 +145,8 @@ def explanation(trace: Trace, diagnosis: "Diagnosis") -> list[str]:
     if diagnosis.bound is not None:
         lines.append(
             f"The convergence theorem allows at most (R/γ)² = {diagnosis.bound:,} updates here, "
-            f"and this run made {summary.updates:,}."
-        )
-    elif summary.stop == "converged" and trace.machine.layout.is_single:
-        lines.append(
-            "The theorem's bound (R/γ)² is not given: it needs exact, even steps from a zero "
-            "start, "
-            "a threshold of 0, and a margin that the solver can find."
+            "for the "
+            f"longest row R and the widest margin γ. This run made {summary.updates:,}."
         )
     if summary.stop == "epochs" and summary.wrong == 0 and not trace.scenario.is_network:
         lines.append(
@@ -228,9 +167,7 @@ def _verdict(machine: Machine, verdict: "Verdict") -> Iterator[str]:
             f"{parameter_list(machine, verdict.parameters)} gets" if few else "some weights get"
         )
         boundary = (
-            f" The boundary is {equation(machine, verdict.parameters)}."
-            if verdict.parameters
-            else ""
+            f" That would be {equation(machine, verdict.parameters)}." if verdict.parameters else ""
         )
         yield f"The rows are separable: {weights} every one right, checked exactly.{boundary}"
     else:

@@ -86,7 +86,8 @@ def brief(event: events.Event, layout: Layout) -> str:
         case events.Gradient():
             return f"∂/∂{layout.name(place_of(event, layout))} = {fitted(event.gradient, 8)}"
         case events.Prediction() | events.Activation():
-            return f"{value('z', event.z)} → {fitted(event.output, 8)}"
+            z = neuron_of(event, layout).named("z")
+            return f"{z} {fitted(event.z, 7)}, y {fitted(event.output, 7)}"
         case events.Sum():
             return value("z", event.z)
         case events.Error() | events.Loss() | events.Delta():

@@ -33,6 +33,9 @@ _LATEX = {
     "×": r"$\times$",
     "·": r"$\cdot$",
     "∂": r"$\partial$",
+    "β": r"$\beta$",
+    "ε": r"$\varepsilon$",
+    "Σ": r"$\Sigma$",
 }
 # pdfLaTeX stops at a character that it has no glyph for. \glyph shows its code there instead.
 _LATEX_PREAMBLE = r"""\documentclass[a4paper]{article}

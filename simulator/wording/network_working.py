@@ -31,7 +31,7 @@ from simulator.wording.formulas import (
 )
 
 # Each activation's formula, its slope in terms of its output, and what it does.
-_ACTIVATIONS = {
+ACTIVATIONS = {
     "sigmoid": (
         "1 ÷ (1 + e^(-{z}))",
         "{a} × (1 - {a})",
@@ -91,7 +91,7 @@ def weighted(moment: Moment, event: Sum, *, full: bool) -> Working:
 def activation(moment: Moment, event: Activation | Prediction, *, full: bool) -> Working:
     machine, digits = moment.machine, Digits.of(moment.machine, full=full)
     neuron = neuron_of(event, machine.layout)
-    formula, _, why = _ACTIVATIONS[activation_of(machine, neuron)]
+    formula, _, why = ACTIVATIONS[activation_of(machine, neuron)]
     numbers = formula.format(z=digits(event.z))
     if activation_of(machine, neuron) == "softmax":
         sums = [_held(moment, output, "z") for output in machine.layout.outputs]
@@ -165,7 +165,7 @@ def loss(moment: Moment, event: Loss, *, full: bool) -> Working:
 def delta(moment: Moment, event: Delta, *, full: bool) -> Working:
     machine, digits = moment.machine, Digits.of(moment.machine, full=full)
     neuron, kind = neuron_of(event, machine.layout), machine.scenario.training.loss
-    a, slope = _held(moment, neuron, "a"), _ACTIVATIONS[activation_of(machine, neuron)][1]
+    a, slope = _held(moment, neuron, "a"), ACTIVATIONS[activation_of(machine, neuron)][1]
     slope_formula, slope_numbers = slope.format(a=neuron.named("a")), slope.format(a=digits(a))
     if judged := moment.latest(Error, neuron):
         twice = "2 × " if kind == "squared" else ""
@@ -175,6 +175,7 @@ def delta(moment: Moment, event: Delta, *, full: bool) -> Working:
             "Backward pass: how the loss changes with this output, times how the output changes "
             "with its sum."
         )
+        why += " Output - target is minus the error."
         if kind == "cross-entropy":
             slope_formula = slope_numbers = ""
             why = (

@@ -87,7 +87,7 @@ def test_the_lesson_that_new_suggests_verifies_once_uncommented(perceptron):
     Path("mine.toml").write_text(
         head + "[lesson]" + rest.replace("\n# ", "\n").replace("\n#", "\n"), encoding="utf-8"
     )
-    assert perceptron("verify", "mine.toml").out == "mine.toml: ok, 1 claim holds.\n"
+    assert perceptron("verify", "mine.toml").out.startswith("mine.toml: ok, 1 claim holds")
 
 
 def test_lessons_version_and_completion(perceptron, monkeypatch):

@@ -6,6 +6,7 @@ from collections import Counter
 from fractions import Fraction
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import simulator
@@ -180,10 +181,63 @@ def test_rounding_to_three_digits_is_right(typed, is_right):
     assert simulator.check(scenario, "work.csv").correct == is_right
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Epoch 1: w = [0.1, 0.1], b = 0.1\nEpoch 2: w = [0.2, 0.1], b = 0.0\nDone",
+        "epoch=1 row=1 w1=0 w2=0 b=0\nepoch=1 row=4 w1=0.1 w2=0.1 b=0.1",
+        "epoch w b\n1 [0.1 0.1] 0.1\n2 [0.2  0.1] 0.0\nStopped after 2",
+        "epoch,w1,w2,b\n1,0.1,0.1,0.1\n2,0.2,0.1,0\nFinal,0.2,0.1,0",
+        "#,w1,z,new w1\n3,0,0*1+0*0+0=0,0\n4,0,0,0.1",
+        "w1,w2,b\n0.2,0.1,-0.2",
+    ],
+)
+def test_right_work_as_programs_print_it_and_people_type_it(text):
+    Path("work.txt").write_text(text)
+    assert simulator.check(simulator.load("and"), "work.txt").correct
+    Path("work.txt").write_text(text.replace("0.1", "0.7", 1))
+    assert not simulator.check(simulator.load("and"), "work.txt").correct
+
+
+def backpropagated(digits, habit=None):
+    """Mazur's example, with every number rounded as soon as it is found."""
+
+    def kept(values):
+        return np.array([float(f"{value:.{digits}g}") for value in np.ravel(values)])
+
+    x, target = np.array([0.05, 0.1]), np.array([0.01, 0.99])
+    hidden, output = np.array([[0.15, 0.2], [0.25, 0.3]]), np.array([[0.4, 0.45], [0.5, 0.55]])
+    h = kept(1 / (1 + np.exp(-kept(hidden @ x + 0.35))))
+    z = kept(output @ h + 0.6)
+    a = kept(1 / (1 + np.exp(-z)))
+    above = kept((a - target) * a * (1 - a))
+    moved = kept(output.ravel() - 0.5 * kept(np.outer(above, h)))
+    below = kept(
+        above @ (moved.reshape(2, 2) if habit == "updated-weights" else output) * h * (1 - h)
+    )
+    sign = -1 if habit == "delta-sign" else 1
+    cells = [*h, *z, *a, *kept(((target - a) ** 2).sum() / 2), *sign * above, *sign * below, *moved]
+    names = "h1.a,h2.a,o1.z,o2.z,o1.a,o2.a,loss,o1.delta,o2.delta,h1.delta,h2.delta,"
+    names += "o1.w1,o1.w2,o2.w1,o2.w2"
+    Path("work.csv").write_text(f"{names}\n{','.join(map(str, cells))}")
+    return simulator.check(simulator.load("backprop-by-hand"), "work.csv")
+
+
+@pytest.mark.parametrize("digits", [3, 4, 6, 17])
+@pytest.mark.parametrize("habit", [None, "updated-weights", "delta-sign"])
+def test_a_network_may_be_worked_with_rounded_numbers_carried_forward(digits, habit):
+    marks = backpropagated(digits, habit)
+    assert (marks.cause, marks.out_of) == (habit, 15) and marks.score >= 9
+
+
+def test_too_few_digits_are_named_as_such():
+    assert backpropagated(2).cause == "few-digits"
+
+
 @pytest.mark.parametrize("ending", ["csv", "md"])
 @pytest.mark.parametrize("name", [*MODELS, "spam", "plants", "backprop-by-hand", "hiking", "iris"])
 def test_the_products_own_table_passes(name, ending):
     trace = run(**MODELS[name]) if name in MODELS else run(name)
     simulator.export(trace, f"own.{ending}")
     marks = simulator.check(trace.scenario, f"own.{ending}")
-    assert marks.correct and marks.score == len(trace.visits) and not marks.unmarked
+    assert marks.correct and marks.score == marks.out_of >= len(trace.visits) and not marks.unmarked

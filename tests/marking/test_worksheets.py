@@ -105,6 +105,29 @@ def test_a_class_is_marked_each_against_their_own_variant(perceptron):
     assert len(json.loads(perceptron("check", "sheets", "in", "--json").out)) == 4
 
 
+def test_lines_that_are_skipped_lose_their_marks(perceptron):
+    perceptron("worksheet", "and", "-o", "sheets")
+    header, *lines = Path("sheets/teacher/variant-01-key.csv").read_text().splitlines()
+    Path("mine.csv").write_text("\n".join([header, lines[0], lines[-1]]))
+    marks = simulator.check(variants()[0].scenario, "mine.csv")
+    assert (marks.score, marks.out_of, marks.correct) == (2, 8, False)
+
+
+@pytest.mark.parametrize(
+    ("student", "file"),
+    [
+        ("Student One", "one_student"),
+        ("Student One", "studentone_123_homework"),
+        ("学生甲", "学生甲作业"),
+    ],
+)
+def test_a_file_is_matched_however_it_spells_the_name(perceptron, student, file):
+    Path("roster.csv").write_text(f"{student}\nStudent Onetwo\n", encoding="utf-8")
+    perceptron("worksheet", "and", "--roster", "roster.csv", "-o", "sheets")
+    path = shutil.copy("sheets/teacher/variant-01-key.csv", f"{file}.csv")
+    assert json.loads(perceptron("check", "sheets", path, "--json").out)[0]["status"] == "right"
+
+
 def test_a_worksheet_replaces_nothing_unasked(perceptron):
     perceptron("worksheet", "and", "-o", "sheets")
     shutil.copytree("sheets", "before")

@@ -78,6 +78,27 @@ def test_names_that_were_only_typed_differently_are_one():
     ).dataset.classes == ("café", "tea")
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# x1 x2 y\n1 5 0\n2 6 0\n3 2 1\n4 1 1",
+        "# x1,x2,y\n1,5,0\n2,6,0\n3,2,1\n4,1,1",
+        "y,x1,x2\n0,1,5\n0,2,6\n1,3,2\n1,4,1",
+        "0,1,2\n1,5,0\n2,6,0\n3,2,1\n4,1,1",
+        "1,5,0\n2,6,0\n3,2,1\n4,1,1",
+        "x1 x2 y\n1 1 5 0\n2 2 6 0\n3 3 2 1\n4 4 1 1",
+        "a,b,c\n1,5,-\n2,6,-\n3,2,+\n4,1,+",
+        "@relation r\n@attribute c {0,1}\n@data\n1,5,0\n2,6,0\n3,2,1\n4,1,1",
+    ],
+)
+def test_layouts_that_numpy_pandas_r_and_textbooks_use(text):
+    dataset = load(text).dataset
+    assert (dataset.inputs.tolist(), dataset.targets.tolist()) == (
+        [[1, 5], [2, 6], [3, 2], [4, 1]],
+        [0, 0, 1, 1],
+    )
+
+
 def test_without_a_header():
     assert cells(load(joined(ROWS) + "\n", "t.data")) == ROWS
 
@@ -137,6 +158,7 @@ def test_text_becomes_one_hot_and_missing_cells_are_counted():
         (joined([HEADER, *ROWS, ["1", "2", "small", "4"]]), "line 6 has 4 cells"),
         (joined([HEADER]), "no rows|no column|only class"),
         ("", "no table"),
+        ("a,b,animal\n1,0,cat\n0,1,dog\n1,1,fish\n0,0,bird", "unclear.*animal"),
         (joined([[str(n), str(n / 7)] for n in range(10)]), "regression.*task"),
         (joined([HEADER, *ROWS, ["1e999999999", "1", "small"]]), "limits"),
         (joined([["1"] * (limits.COLUMNS + 1)] * 2), "past the limit"),

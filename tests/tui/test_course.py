@@ -55,7 +55,7 @@ async def test_practice_hides_the_answer_until_it_is_given():
     async with opened("hiking", (140, 45), lesson="hiking") as screen:
         await screen.press("P")
         assert "Your turn: z" in screen.text and "0.5" not in screen.text.replace("┤0.5", "")
-        await screen.press("v", "p", "enter")
+        await screen.press("v", "p", "enter", "escape")
         assert screen.scene.question and "Sums" not in screen.text
         await screen.press("1", ".", "5", "enter")
         assert "The bias is left out of the sum" in screen.text

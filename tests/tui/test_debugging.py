@@ -78,7 +78,7 @@ async def test_the_log_follows_folds_and_filters():
         await screen.press("F")
         assert "rows right" not in screen.text
         await screen.press("f")
-        assert screen.text.count("z = 0 → 0") == 4 and "error = " not in screen.text
+        assert screen.text.count("z 0, y 0") == 4 and "error = " not in screen.text
         await screen.click(6, 3)
         assert screen.scene.number == 3
 
@@ -155,4 +155,4 @@ async def test_what_if_steps_two_runs_together_and_saves_the_new_one(perceptron)
 async def test_a_diagnosis_is_one_key_from_being_tried():
     async with opened("pass-fail-no-bias") as screen:
         await screen.press("end", "i", "enter")
-        assert screen.scene.trace.scenario.has_bias and "B has bias=0" in screen.text
+        assert screen.scene.trace.scenario.has_bias and "B: bias=0" in screen.text

@@ -45,7 +45,7 @@ async def test_screen(name, snapshot):
 def test_a_lessons_words_fit_the_smallest_screen(name):
     trace = run(name)
     study = Study(trace, surveyed(trace), concluded(trace))
-    for number in (0, *study.notes, trace.end):
+    for number in (0, *study.narration.notes, trace.end):
         scene = Scene(study, number)
         width, height = arrange(scene, 80, 24)["working"].size
         assert len(explanation(scene, width - 4, height - 2).lines) <= height - 2, number

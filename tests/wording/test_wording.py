@@ -79,7 +79,7 @@ def test_the_log_lists_what_a_scan_lists(name, shown):
 
 def test_the_log_folds_right_rows():
     texts = [line.text for line in lines_before(Lookback(run("and")), 9)]
-    assert texts == ["w1 0 → 0.1", "error = 1", "z = 0 → 0", "3 rows right"]
+    assert texts == ["w1 0 → 0.1", "error = 1", "z 0, y 0", "3 rows right"]
 
 
 def test_a_table_for_a_terminal_fits_it_and_says_what_it_left_out():

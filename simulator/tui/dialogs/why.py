@@ -67,7 +67,7 @@ class Why(Dialog[int]):
         self._repaint()
 
     def _keep(self, found: Provenance) -> None:
-        self._found, self._cursor = found, 0
+        self._found, self._cursor = found, min(len(found.contributions), 1)
         last_of = np.zeros(len(self._scene.machine.inputs) + 1, np.int64)
         last_of[found.rows] = np.arange(len(found.rows))
         terms: list[tuple[Decimal, str, int | None]] = [(found.start, "at the start", None)]

@@ -12,7 +12,7 @@ from simulator.tui.scene import Scene
 
 
 def classes(scene: Scene, width: int, height: int) -> Picture:
-    moment, machine, palette, event = scene.moment, scene.machine, scene.palette, scene.moment.event
+    moment, machine, palette, event = scene.moment, scene.machine, scene.palette, scene.subject
     layout, names = machine.layout, machine.dataset.classes
     active = neuron_of(event, layout) if isinstance(event, NeuronEvent) else None
     changed = place_of(event, layout) if isinstance(event, Change) else None

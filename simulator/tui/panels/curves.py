@@ -52,11 +52,14 @@ def curves(scene: Scene, width: int, height: int) -> Picture:
         if is_whole or height >= 9:
             chart = _chart(scene, series, done, width, height - 3) if height >= 7 else []
             return Picture([*chart, *table], title, _best(scene, survey.history, done, width))
-    legend = _legend(scene, series, width)[: 1 + (height > 6)]
-    return Picture(
-        [*_chart(scene, series, done, width, height - len(legend)), *legend],
-        title,
+    legend, caption = (
+        _legend(scene, series, width)[: 2 if height > 6 else 1],
         _best(scene, survey.history, done, width),
+    )
+    if height < 4 and (len(series) == 1 or scene.is_split):  # then the chart needs every line
+        legend, caption = [], " ".join(segment.text.strip("─┄ ") for segment in legend[0])
+    return Picture(
+        [*_chart(scene, series, done, width, height - len(legend)), *legend], title, caption
     )
 
 
@@ -98,13 +101,18 @@ def _chart(scene: Scene, series: list[_Series], done: int, width: int, height: i
     extremes = np.array(
         [pick(drawable(each.values)) for each in series for pick in (np.min, np.max)]
     )
-    y = Axis.around(np.append(extremes, 100 if scene.curve == "accuracy" else 0), 0.02)
+    extremes = np.append(extremes, 100 if scene.curve == "accuracy" else 0)
+    low, high = float(extremes.min()), float(extremes.max())
+    high = high if high > low else low + 1
+    y = replace(Axis.around(np.array([low, high]), 0.02), whole=scene.curve == "updates")
+    if height < 7:  # round numbers would fall unevenly on so few lines, so give the range
+        y = replace(y, labels=[(low, shown(low, 2)), (high, shown(high, 2))])
     x = Axis(done + 1 - len(series[0].values), max(done, 6), whole=True)  # never the run's length
-    chart = Chart(width, height, x, replace(y, whole=scene.curve == "updates"), scene.palette)
+    chart = Chart(width, height + (height < 4), x, y, scene.palette)
     for index, each in reversed(list(enumerate(series))):
         xs, ys = _thinned(each.values, 2 * width)
         chart.path(xs + x.low, ys, each.colour, dashed=index % 2 == 1 and len(series) == 2)
-    return chart.lines()
+    return chart.lines()[:height]
 
 
 def _thinned(values: Array, parts: int) -> tuple[Array, Array]:

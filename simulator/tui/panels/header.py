@@ -16,7 +16,7 @@ def header(scene: Scene, activity: str, width: int, _height: int) -> Picture:
         "practice" if scene.practising else "",
         activity,
     ]
-    status = cut(" · ".join(filter(None, modes)), width - cell_len(place) - 6)
+    status = cut(" · ".join(filter(None, modes)), width - cell_len(place) - 18)
     title = left(f" {scene.trace.scenario.title}", width - cell_len(place) - cell_len(status) - 5)
     line = [
         Segment(f"{title} ", palette.style(palette.text, palette.bar, bold=True)),

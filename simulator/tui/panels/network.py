@@ -33,7 +33,7 @@ class _Node:
 
 
 def network(scene: Scene, width: int, height: int) -> Picture:
-    layout, palette, event = scene.machine.layout, scene.palette, scene.moment.event
+    layout, palette, event = scene.machine.layout, scene.palette, scene.subject
     active = neuron_of(event, layout) if isinstance(event, NeuronEvent) else None
     source = event.input if isinstance(event, Change | Gradient) else None
     canvas = Canvas(width, height - 1, palette)
@@ -88,7 +88,7 @@ def network(scene: Scene, width: int, height: int) -> Picture:
 
 
 def _is_lit(scene: Scene, active: Neuron | None, layer: int, below: int, above: int) -> bool:
-    event = scene.moment.event
+    event = scene.subject
     if active is None:
         return False
     if isinstance(event, Delta):
@@ -144,7 +144,7 @@ def _weights(scene: Scene, active: Neuron | None, width: int) -> Line:
     moment, machine, palette = scene.moment, scene.machine, scene.palette
     if active is None:
         return [Segment("Enter: every weight", palette.style(palette.dim))]
-    event = moment.event
+    event = scene.subject
     current = place_of(event, machine.layout) if isinstance(event, Change | Gradient) else None
     line: Line = [Segment(f"{active.name}:", palette.style(palette.dim))]
     count = active.inputs + machine.layout.has_bias

@@ -8,7 +8,7 @@ from rich.segment import Segment
 from simulator.basics.numerals import fitted
 from simulator.trace.events import Change, Edit, Error, Gradient, Prediction, Sum
 from simulator.trace.moment import place_of
-from simulator.tui.picture import Line, Picture, first_that_fits, left, right
+from simulator.tui.picture import Line, Picture, first_that_fits, left, right, without_common_start
 from simulator.tui.scene import Scene
 
 
@@ -29,7 +29,7 @@ def neuron(scene: Scene, width: int, height: int) -> Picture:
     names = [layout.name(place) for place in places]
     input_width, name_width = max(map(len, inputs)), max(map(len, names)) + 1
     spare = width - input_width - name_width - 5
-    features = [(*scene.machine.dataset.names, "")[place] for place in places]
+    features = [(*without_common_start(scene.machine.dataset.names), "")[place] for place in places]
     longest = max(map(cell_len, features)) + 1
     label = min(longest, spare - (10 if scene.trace.scenario.training.learn else 4), 24)
     label = label if label >= min(longest, 6) else 0

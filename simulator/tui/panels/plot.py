@@ -7,7 +7,7 @@ from simulator.tui.picture import Picture, first_that_fits
 from simulator.tui.plots.confusion import confusion
 from simulator.tui.plots.hidden import hidden
 from simulator.tui.plots.plane import plane
-from simulator.tui.plots.space import GRID, MOST_POINTS
+from simulator.tui.plots.space import MOST_POINTS
 from simulator.tui.plots.sums import sums
 from simulator.tui.scene import Scene
 
@@ -42,7 +42,7 @@ def is_slow(scene: Scene) -> bool:
     """Whether drawing would hold up the keys."""
     machine, rows = scene.machine, len(scene.machine.inputs)
     rows = rows if scene.view == "confusion" else min(rows, MOST_POINTS)
-    work = (rows + GRID**2 * machine.scenario.is_network) * machine.visit_cost
+    work = (rows + scene.study.space.spots**2 * machine.scenario.is_network) * machine.visit_cost
     return work > _QUICK and (
         work > _QUICK * _COMPILED_SPEED or not machine.responds_compiled(scene.moment.parameters)
     )

@@ -6,7 +6,7 @@ from rich.cells import cell_len
 from rich.segment import Segment
 
 from simulator.analysis.lookback import Glance
-from simulator.basics.numerals import fitted, shown
+from simulator.basics.numerals import fitted, shown, squeezed
 from simulator.trace.events import Decision, EpochEnd, Error, Prediction
 from simulator.tui.palette import shape_of
 from simulator.tui.picture import Line, Picture, Target, cut, first_that_fits, right, window
@@ -26,10 +26,11 @@ def rows(scene: Scene, width: int, height: int) -> Picture:
 
     results = [_result(scene, visit, glance) for visit, glance in zip(visits, glances, strict=True)]
     numbers = ["#", *(str(glance.row + 1) for glance in glances)]
-    targets = ["t", *(_target(scene, glance.row) for glance in glances)]
-    outputs = ["y", *(output for output, _ in results)]
+    first_of = "1" if len(machine.layout.outputs) > 1 and not machine.dataset.classes else ""
+    targets = [f"t{first_of}", *(_target(scene, glance.row) for glance in glances)]
+    outputs = [f"y{first_of}", *(output for output, _ in results)]
     ends = [len(str(len(machine.inputs))), max(map(cell_len, targets)), _output_width(scene)]
-    inputs = _input_columns(scene, [g.row for g in glances], width - sum(ends) - 6)
+    inputs = _input_columns(scene, [g.row for g in glances], width - sum(ends) - 5)
     columns = [(numbers, ends[0]), *inputs, (targets, ends[1]), (outputs, ends[2])]
     gap = " " * (1 + (sum(size + 2 for _, size in columns) + 2 <= width))
 
@@ -37,13 +38,13 @@ def rows(scene: Scene, width: int, height: int) -> Picture:
     for index in range(len(visits) + 1):
         text = gap.join(right(cells[index], size) for cells, size in columns)
         if not index:
-            lines.append([Segment(f"  {text}", palette.style(palette.dim))])
+            lines.append([Segment(f" {text}", palette.style(palette.dim))])
             continue
         is_current = visits[index - 1] == moment.visits_done and moment.row is not None
         paper, verdict = palette.bar if is_current else palette.paper, results[index - 1][1]
         lines.append(
             [
-                Segment("▶ " if is_current else "  ", palette.style(palette.accent, paper)),
+                Segment("▶" if is_current else " ", palette.style(palette.accent, paper)),
                 Segment(text, palette.style(palette.text, paper, bold=is_current)),
                 Segment(
                     f" {verdict}".ljust(width),
@@ -96,7 +97,7 @@ def _output_width(scene: Scene) -> int:
     machine = scene.machine
     if len(machine.layout.outputs) > 1 and machine.dataset.classes:
         return 1
-    return 5 if machine.scenario.is_network else len(str(machine.scenario.labels[0]))
+    return 4 if machine.scenario.is_network else len(str(machine.scenario.labels[0]))
 
 
 def _result(scene: Scene, visit: int, glance: Glance) -> tuple[str, str]:
@@ -110,8 +111,6 @@ def _result(scene: Scene, visit: int, glance: Glance) -> tuple[str, str]:
     reached = {type(event) for event in moment.seen} if now else set()
     if not past and (Decision if by_class else Prediction) not in reached:
         return "", ""
-    output = shape_of(glance.guess) if by_class else shown(glance.output, 2)
-    if machine.scenario.is_network and not by_class and abs(glance.output) < 100:
-        output = f"{glance.output:.2f}"
+    output = shape_of(glance.guess) if by_class else squeezed(Decimal(str(glance.output)), 4)
     judged = past or reached & {Error, Decision}
     return output, ("✗" if glance.is_mistake else "✓") if judged and machine.dataset.classes else ""

@@ -6,7 +6,7 @@ from simulator.basics.arrays import Array
 from simulator.engine.activations import ACTIVATIONS, activate
 from simulator.tui.canvas import edges
 from simulator.tui.chart import Axis, Chart
-from simulator.tui.picture import Picture, Target, first_that_fits
+from simulator.tui.picture import Picture, Target, first_that_fits, without_common_start
 from simulator.tui.plots import points
 from simulator.tui.scene import Scene
 from simulator.wording.boundary import equation
@@ -168,11 +168,14 @@ def _draw_marks(chart: Chart, scene: Scene) -> None:
 
 
 def _title(scene: Scene, width: int) -> str:
-    across, *up = (scene.machine.dataset.names[feature] for feature in scene.axes)
-    names = f"{across} →" + "".join(f"  {name} ↑" for name in up)
-    kind = "Plane" if up else "Number line" if scene.machine.dataset.classes else "Fit"
-    numbered = "  ".join(f"x{f + 1} {arrow}" for f, arrow in zip(scene.axes, "→↑", strict=False))
-    return first_that_fits(width - 3, f"{kind}: {names}", names, numbered)
+    def arrowed(names: list[str]) -> str:
+        return "  ".join(f"{name} {arrow}" for name, arrow in zip(names, "→↑", strict=False))
+
+    names = [scene.machine.dataset.names[feature] for feature in scene.axes]
+    kind = "Plane" if len(names) > 1 else "Number line" if scene.machine.dataset.classes else "Fit"
+    shorter = names, without_common_start(names), [f"x{feature + 1}" for feature in scene.axes]
+    room = width - (5 if scene.letter else 1)
+    return first_that_fits(room, f"{kind}: {arrowed(names)}", *map(arrowed, shorter))
 
 
 def _caption(scene: Scene, width: int) -> str:

@@ -14,7 +14,6 @@ from simulator.tables.columns import Names
 from simulator.tui.chart import Axis, drawable
 
 MOST_POINTS = 2_000
-GRID = 21  # a network is asked at this many points each way, and the rest is interpolated
 
 
 class Space:
@@ -22,6 +21,8 @@ class Space:
 
     def __init__(self, scenario: Scenario) -> None:
         self.dataset = scenario.dataset
+        # A network is asked at this many points each way, and the rest is interpolated.
+        self.spots = 21 if scenario.training.learn else 81
         self._grid: tuple[object, tuple[Array, Array]] | None = None
 
     @cached_property
@@ -95,7 +96,7 @@ class Space:
         """Return a layer's sums or outputs over the plot, indexed by neuron, down and across."""
         neurons = [neuron.index for neuron in machine.layout.layers[layer]]
         if isinstance(machine, NetworkMachine):
-            coarse, spots = self._responses(machine, parameters, axes)[outputs][neurons], GRID
+            coarse, spots = self._responses(machine, parameters, axes)[outputs][neurons], self.spots
         else:  # a perceptron's sums are flat, so the corners settle them
             corners = np.column_stack(
                 [self._points(axes, 2), np.full(4, machine.scenario.model.bias_input)]
@@ -111,7 +112,7 @@ class Space:
     ) -> tuple[Array, Array]:
         key, kept = (parameters.astype(float).tobytes(), axes), self._grid
         if kept is None or kept[0] != key:
-            response = machine.respond_at(parameters, self._points(axes, GRID))
+            response = machine.respond_at(parameters, self._points(axes, self.spots))
             sums, outputs = (drawable(v.astype(float).T) for v in (response.sums, response.outputs))
             kept = self._grid = key, (sums, outputs)
         return kept[1]

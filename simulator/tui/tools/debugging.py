@@ -49,7 +49,10 @@ def search(texts: list[str] | None, direction: int, stepper: "Stepper") -> None:
             )
         else:
             names = listed((point.text for point in points), "or")
-            stepper.say(f"Nothing {'later' if direction > 0 else 'earlier'} stops at: {names}.")
+            stepper.say(
+                f"There is no {'later' if direction > 0 else 'earlier'} "
+                f"{names if texts else f'stop at: {names}'}."
+            )
 
     stepper.jobs.start("search", look, arrive)
     stepper.show_activity()

@@ -53,14 +53,14 @@ def try_out(number: int, stepper: "Stepper") -> None:
     if number > len(tries):
         raise InputError(f"there is no try {number} here. Press i for a change of your own.")
     original = scene.what_if.original if scene.what_if else scene.study
-    _open(stepper, attempt(original.trace.scenario, tries[number - 1]))
+    _open(stepper, attempt(original.trace.scenario, tries[number - 1]), tries[number - 1].label)
 
 
-def _open(stepper: "Stepper", scenario: Scenario) -> None:
+def _open(stepper: "Stepper", scenario: Scenario, label: str = "") -> None:
     stepper.player.pause()
     scene, study = stepper.scene, Study(run_opening(scenario))
     original = scene.what_if.original if scene.what_if else scene.study
-    what_if = WhatIf(original, study)
+    what_if = WhatIf(original, study, label)
     _lead_with(stepper, study, what_if=what_if, alone=False, practising=False, point=None)
     stepper.once_recorded(
         lambda: stepper.go(counterpart(scene.trace.at(scene.number), study.trace))

@@ -59,6 +59,9 @@ class Quiz:
         stepper, attempt = self.stepper, self._attempt
         if not attempt or not stepper.scene.question:
             return
+        if not text.strip():
+            stepper.action_do("read")
+            return
         reply = attempt.answer(text)
         self.box.clear()
         if not attempt.is_over:
