@@ -152,7 +152,9 @@ def _windows(start: int, end: int, width: int) -> Iterator[range]:
 
 
 def _columns(trace: Trace, visits: range, watch: Sequence[int]) -> tuple[Array, Array]:
-    parts = [(frame.rows, frame.values) for frame in frames(trace, visits, watch)]
+    machine = trace.machine  # a lone neuron's output needs only the sign of its sum
+    rough = machine.layout.is_single and machine.slot(machine.layout.outputs[0], "z") not in watch
+    parts = [(frame.rows, frame.values) for frame in frames(trace, visits, watch, rough=rough)]
     rows, values = map(np.concatenate, zip(*parts, strict=True))
     return rows, values
 
@@ -248,7 +250,9 @@ def _equal_until(a: Trace, b: Trace) -> int:
         return 0
     edited = [v for v in x.edits | y.edits if x.edits.get(v) != y.edits.get(v)]
     end = min(a.visits.stop, b.visits.stop, *edited)
-    places = [_compared_places(machine) for machine in (x, y)]
+    # An exact sum follows from the parameters, so only a float's needs a look of its own.
+    parts = ("output",) if a.scenario.is_exact and b.scenario.is_exact else ("output", "z")
+    places = [_compared_places(machine, parts) for machine in (x, y)]
     for visits in _windows(0, end, len(places[0])):
         (rows_a, ours), (rows_b, theirs) = (
             _columns(a, visits, places[0]),
@@ -263,10 +267,8 @@ def _equal_until(a: Trace, b: Trace) -> int:
     return a.replay.first_event(max(end - 1, 0)) - 1
 
 
-def _compared_places(machine: Machine) -> list[int]:
-    working = [
-        machine.slot(n, part) or 0 for n in machine.layout.neurons for part in ("z", "output")
-    ]
+def _compared_places(machine: Machine, parts: tuple[str, ...]) -> list[int]:
+    working = [machine.slot(n, part) or 0 for part in parts for n in machine.layout.neurons]
     return [*range(machine.layout.parameters), *working]
 
 
