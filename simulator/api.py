@@ -2,21 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from simulator.analysis import probe, provenance, search, whatif
 from simulator.analysis.breakpoints import parse_breakpoint
 from simulator.analysis.comparison import Comparison, compare
 from simulator.basics.errors import InputError as InputError
-from simulator.basics.files import write_whole
+from simulator.basics.files import user_path, write_whole
 from simulator.engine.recording import machine_for
 from simulator.marking.marker import Marks, mark
 from simulator.scenario import changes
 from simulator.scenario.model import Scenario
 from simulator.trace import opening
 from simulator.trace import trace as tracing
-from simulator.trace.moment import Moment
 from simulator.trace.sources import Source, load_scenario
 from simulator.wording import exports, markup
 from simulator.wording.hand_table import hand_columns, hand_lines
@@ -53,13 +51,13 @@ def run(scenario: Scenario | Source) -> Trace:
 
 def open_trace(path: Source) -> Trace:
     """Return the events that a JSON or JSON Lines file holds."""
-    return opening.open_trace(Path(path))
+    return opening.open_trace(user_path(path))
 
 
 def export(trace: Trace, path: Source, format: str | None = None, *, force: bool = False) -> None:
     """Write a trace as json, jsonl, csv, md or tex. The file's ending gives the default."""
-    chunks = exports.export_chunks(trace, exports.format_for(Path(path), format))
-    write_whole(Path(path), chunks, force=force)
+    chunks = exports.export_chunks(trace, exports.format_for(user_path(path), format))
+    write_whole(user_path(path), chunks, force=force)
 
 
 def table(trace: Trace) -> list[dict[str, int | Decimal | str]]:
@@ -74,13 +72,13 @@ def table(trace: Trace) -> list[dict[str, int | Decimal | str]]:
 
 def explain(trace: Trace, at: int) -> str:
     """Return an event's formula, with its numbers, and the sentence on why."""
-    words = working(_moment(trace, at), full=True)
+    words = working(trace.moment_of(at), full=True)
     return "\n".join([*words.lines, words.why])
 
 
 def predict(trace: Trace, point: str | Sequence[object], at: int = -1) -> probe.Probe:
     """Classify a point, given in the data's own units, with the weights after trace[at]."""
-    return probe.probe(_moment(trace, at), point)
+    return probe.probe(trace.moment_of(at), point)
 
 
 def find(
@@ -100,12 +98,12 @@ def find(
 
 def why(trace: Trace, parameter: str, at: int = -1) -> provenance.Provenance:
     """Return a weight or a bias as its start plus each row's contribution."""
-    return provenance.why(trace, parameter, _moment(trace, at).number)
+    return provenance.why(trace, parameter, trace.moment_of(at).number)
 
 
 def with_weight(trace: Trace, parameter: str, value: object, at: int) -> Scenario:
     """Return the scenario in which a parameter is set by hand after the visit of trace[at]."""
-    return whatif.with_weights(_moment(trace, at), {parameter: value})
+    return whatif.with_weights(trace.moment_of(at), {parameter: value})
 
 
 def diff(a: Trace, b: Trace) -> Comparison:
@@ -122,11 +120,7 @@ def diagnose(trace: Trace) -> "Diagnosis":
 
 def check(scenario: Scenario, work: Source) -> Marks:
     """Mark a student's table."""
-    return mark(scenario, Path(work))
-
-
-def _moment(trace: Trace, index: int) -> Moment:
-    return trace.at(trace.start + range(len(trace))[index] + 1)
+    return mark(scenario, user_path(work))
 
 
 def _notebook_html(trace: Trace) -> str:

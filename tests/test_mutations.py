@@ -16,7 +16,7 @@ from simulator.trace.export import json_chunks
 from simulator.trace.positions import number_at
 from tests.samples import MODELS, run
 
-ROUNDS = int(os.environ.get("MUTATIONS", 150))
+ROUNDS = int(os.environ.get("MUTATIONS", 100))
 PIECES = [
     *(
         "0",

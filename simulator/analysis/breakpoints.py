@@ -77,7 +77,7 @@ class Tie(Breakpoint):
         if machine.scenario.is_network:
             raise InputError("a network has no threshold to tie with. Try: abs(o1.z) < 0.01")
         super().__init__(machine)
-        self.watch = [machine.slot(neuron, "z") or 0 for neuron in machine.layout.neurons]
+        self.watch = [machine.slot_of(neuron, "z") for neuron in machine.layout.neurons]
         self.argmax = self.needs_exact_sums = machine.scenario.model.multiclass == "argmax"
 
     def candidates(self, frame: Frame) -> Array:
@@ -153,8 +153,6 @@ class Moves(Breakpoint):
 
 class When(Breakpoint):
     """A condition, tested once a visit. It stops as soon as every value that it names is known."""
-
-    needs_exact_sums = True
 
     def __init__(self, machine: Machine, text: str) -> None:
         super().__init__(machine)

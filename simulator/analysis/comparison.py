@@ -54,7 +54,8 @@ class Comparison:
 
     @property
     def differs(self) -> bool:
-        return self.first_number is not None or len(self.a) != len(self.b)
+        same_stretch = (self.a.start, self.a.end) == (self.b.start, self.b.end)
+        return bool(self.first_number or self.first_decision) or not same_stretch
 
 
 def compare(a: Trace, b: Trace) -> Comparison:
@@ -125,10 +126,9 @@ def counterpart(moment: Moment, other: Trace) -> int:
     by_neuron = not (moment.machine.scenario.is_network or other.scenario.is_network)
     visit = other.replay.visit(index)
     ours, theirs = ([_rank(e, by_neuron) for e in events] for events in (moment.seen, visit.events))
-    done = sum(rank < ours[-1] for rank in theirs) + min(
-        theirs.count(ours[-1]), ours.count(ours[-1])
-    )
-    return min(max(visit.first - 1 + done, other.start), other.end)
+    earlier_passes = sum(rank < ours[-1] for rank in theirs)
+    same_pass = min(theirs.count(ours[-1]), ours.count(ours[-1]))
+    return min(max(visit.first - 1 + earlier_passes + same_pass, other.start), other.end)
 
 
 _PASSES = ("edit", "forward", "judgement", "backward", "update", "epoch_end")
@@ -167,10 +167,11 @@ def _decisions(trace: Trace, epochs: range, names: dict[str, int]) -> tuple[Arra
     if machine.dataset.classes:
         rows, values = _columns(trace, visits, [machine.guess_slot])
         codes = [names.setdefault(name.casefold(), len(names)) for name in _class_names(machine)]
-        decided = np.array([*codes, -1])[values[:, 0].astype(np.int64)]
+        decided = np.array([*codes, -1])[values.astype(np.int64)]
     else:
-        rows, values = _columns(trace, visits, [machine.slot(machine.layout.outputs[0], "a") or 0])
-        decided = values[:, 0]
+        rows, decided = _columns(
+            trace, visits, [machine.slot_of(n, "a") for n in machine.layout.outputs]
+        )
     indexes = np.arange(visits.start, visits.stop)
     return indexes, indexes // length * 2**32 + rows, decided
 
@@ -198,7 +199,8 @@ def _first_decision(a: Trace, b: Trace) -> Parting | None:
             in_a = in_b = np.arange(shared)
         else:
             _, in_a, in_b = np.intersect1d(keys_a, keys_b, return_indices=True)
-        different = np.flatnonzero(decided_a[in_a] != decided_b[in_b])
+        width = min(decided_a.shape[1], decided_b.shape[1])
+        different = np.flatnonzero((decided_a[in_a, :width] != decided_b[in_b, :width]).any(axis=1))
         if len(different):
             pair = different[np.argmin(in_a[different])]
             return Parting(_deciding(a, visits_a[in_a[pair]]), _deciding(b, visits_b[in_b[pair]]))
@@ -251,7 +253,10 @@ def _equal_until(a: Trace, b: Trace) -> int:
     edited = [v for v in x.edits | y.edits if x.edits.get(v) != y.edits.get(v)]
     end = min(a.visits.stop, b.visits.stop, *edited)
     # An exact sum follows from the parameters, so only a float's needs a look of its own.
-    parts = ("output",) if a.scenario.is_exact and b.scenario.is_exact else ("output", "z")
+    parts: tuple[str, ...] = (
+        ("output",) if a.scenario.is_exact and b.scenario.is_exact else ("output", "z")
+    )
+    parts += () if a.scenario.is_network or b.scenario.is_network else ("error",)
     places = [_compared_places(machine, parts) for machine in (x, y)]
     for visits in _windows(0, end, len(places[0])):
         (rows_a, ours), (rows_b, theirs) = (
@@ -268,7 +273,7 @@ def _equal_until(a: Trace, b: Trace) -> int:
 
 
 def _compared_places(machine: Machine, parts: tuple[str, ...]) -> list[int]:
-    working = [machine.slot(n, part) or 0 for part in parts for n in machine.layout.neurons]
+    working = [machine.slot_of(n, part) for part in parts for n in machine.layout.neurons]
     return [*range(machine.layout.parameters), *working]
 
 

@@ -63,7 +63,7 @@ class Lookback:
     def _read_page(self, page: int) -> list[Glance]:
         machine = self.trace.machine
         visits = range(page * _PAGE, min((page + 1) * _PAGE, self.trace.recording.visits))
-        watch = [machine.slot(machine.layout.outputs[0], "output") or 0, machine.guess_slot]
+        watch = [machine.slot_of(machine.layout.outputs[0], "output"), machine.guess_slot]
         glances = []
         for frame in frames(self.trace, visits, watch, rough=machine.layout.is_single):
             mistakes = frame.mistakes.tolist() if machine.dataset.classes else [False] * len(frame)

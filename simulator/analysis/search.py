@@ -22,8 +22,6 @@ def hits(
         return
     order = -1 if backward else 1
     for frame, candidates in _candidates(trace, breakpoints, stretch.visits, backward=backward):
-        if frame.first in trace.machine.edits:  # an edit comes before the frame's first values
-            candidates = np.union1d(candidates, [0])
         for offset in candidates[::order]:
             visit = trace.replay.visit(frame.first + int(offset))
             found = {number: point for point in breakpoints[::-1] for number in point.hits(visit)}
@@ -48,11 +46,15 @@ def _candidates(
     """Yield frames, each with the offsets of the visits at which a breakpoint stops."""
     watch = sorted({place for point in breakpoints for place in point.watch})
     rough = not any(point.needs_exact_sums for point in breakpoints)
+    if not breakpoints:
+        return
     done = 0
-    for frame in (
-        frames(trace, visits, watch, backward=backward, rough=rough) if breakpoints else ()
-    ):
-        yield frame, np.flatnonzero(reduce(or_, (point.candidates(frame) for point in breakpoints)))
+    for frame in frames(trace, visits, watch, backward=backward, rough=rough):
+        chosen = reduce(or_, (point.candidates(frame) for point in breakpoints))
+        if frame.first in trace.machine.edits:  # an edit comes before the frame's first values
+            chosen = chosen.copy()
+            chosen[0] = any(point.hits(trace.replay.visit(frame.first)) for point in breakpoints)
+        yield frame, np.flatnonzero(chosen)
         done += len(frame)
         progress.report("Searching", done / len(visits))
 

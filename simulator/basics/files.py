@@ -8,10 +8,16 @@ from simulator.basics import limits
 from simulator.basics.errors import InputError
 
 
+def user_path(name: str | os.PathLike[str]) -> Path:
+    return Path(os.path.expanduser(name))  # noqa: PTH111 (Path's own raises for an unknown user)
+
+
 def check_readable(path: Path, limit: int) -> None:
     if not path.is_file():
         problem = "this is not an ordinary file" if path.exists() else "there is no such file"
         raise InputError(f"{problem}. Check the name and the folder.")
+    if not os.access(path, os.R_OK):
+        raise InputError("cannot be read. Check its permissions.")
     limits.within(path.stat().st_size, limit, "bytes", "Use a smaller file.")
 
 

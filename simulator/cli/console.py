@@ -1,6 +1,7 @@
 """Results go to standard output; progress, notes and errors go to standard error."""
 
 import codecs
+import errno
 import io
 import json
 import os
@@ -139,7 +140,8 @@ def guarded(command: Callable[[], Any]) -> int:
     except OSError as error:
         with suppress(OSError):  # or Python would try to flush the same output again at exit
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
+        is_closed_on_windows = error.errno == errno.EINVAL and not error.filename
+        if isinstance(error, BrokenPipeError) or is_closed_on_windows:
             return 0
         note(
             f"Error: {error.filename or 'the output'}: {error.strerror}. Check its permissions "

@@ -6,6 +6,7 @@ import typer
 
 from simulator.basics.errors import InputError
 from simulator.basics.files import write_whole
+from simulator.basics.text import printable
 from simulator.cli import options
 from simulator.cli.console import note
 
@@ -75,6 +76,10 @@ def _table_keys(
         place = Path(os.path.relpath(table.resolve(), file.resolve().parent))
     except ValueError:  # on Windows, another drive
         place = table.resolve()
+    if printable(str(place)) != str(place):
+        raise InputError(
+            f"{table}: a scenario file cannot spell this name. Give the table a plainer one."
+        )
     assert scenario.data.inputs is not None
     label, *features = scenario.data.inputs.references
     keys: dict[str, Any] = {"file": place.as_posix(), "label": label, "features": features}

@@ -74,7 +74,8 @@ def loops(visit: Visit, version: object = None, width: int = 0) -> dict[str, Cal
             if step == length:
                 keep(state, log.ends, epoch)
                 epoch, step = epoch + 1, 0
-            if done == until < count:
+            is_checkpoint = done == until and done < count
+            if is_checkpoint:
                 keep(state, log.states, checkpoint)
                 log.totals[checkpoint] = total
                 checkpoint += 1

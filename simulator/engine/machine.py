@@ -112,6 +112,16 @@ class Machine(ABC):
     def respond_to(self, parameters: Array, point: Sequence[Decimal]) -> Answer:
         """Predict one point, which need not be in the data."""
 
+    def slot_of(self, neuron: Neuron, quantity: str) -> int:
+        """Like `slot`, for a quantity that the model is known to have."""
+        place = self.slot(neuron, quantity)
+        assert place is not None
+        return place
+
+    def events_in(self, visits: Any, changes: Any) -> Any:
+        """Count the events of some visits, apart from edits and epochs' ends."""
+        return visits * self.events_per_visit + changes * self.events_per_change
+
     def value(self, place: int, number: Any) -> Decimal:
         return Decimal(self.texter(place)(number.item() if hasattr(number, "item") else number))
 
@@ -170,7 +180,9 @@ class Machine(ABC):
             course = vars(self._per_thread).get("course") or self.course()
             self._per_thread.course = course
         exact_sums = not rough and max(watch or (), default=0) >= self.layout.parameters
-        train, state, course = self._ready("train", state, course, count, count, exact_sums)
+        train, state, course = self._ready(
+            "train", state, course, learning=count, visits=count, exact_sums=exact_sums
+        )
         length, logged = len(course.rows), 0 if watch is None else count
         first_epoch = first // length
         ended = (first + count) // length - first_epoch if ends else 0
@@ -197,7 +209,7 @@ class Machine(ABC):
             extremes = self.with_parameters(np.abs(snapshots).max(axis=0))
             visits, several = len(snapshots) * len(rows), not self.layout.is_single
             judge, state, course = self._ready(
-                "judge", extremes, self.course(rows), 0, visits, several
+                "judge", extremes, self.course(rows), learning=0, visits=visits, exact_sums=several
             )
             classes = self.dataset.targets if self.dataset.classes else np.zeros(len(self.inputs))
             settings = self.settings._replace(learns=False)
@@ -208,7 +220,7 @@ class Machine(ABC):
     def respond(self, parameters: Array, course: loop.Course) -> Response:
         """Predict a course's rows without learning."""
         neurons = self.layout.neurons
-        watch = [self.slot(n, quantity) or 0 for quantity in ("z", "output") for n in neurons]
+        watch = [self.slot_of(n, quantity) for quantity in ("z", "output") for n in neurons]
         values = self.run(
             self.with_parameters(parameters),
             0,
@@ -250,6 +262,7 @@ class Machine(ABC):
         name: str,
         state: Array,
         course: loop.Course,
+        *,
         learning: int,
         visits: int,
         exact_sums: bool,
@@ -263,8 +276,12 @@ class Machine(ABC):
             if native not in self._inputs_as:
                 self._inputs_as[native] = frozen(course.inputs.astype(native))
             course = course._replace(inputs=self._inputs_as[native])
-        state_type = np.float64 if native == np.float64 else np.int64
-        return dispatch.compiled(self._kernel(name, native)), state.astype(state_type), course
+        if native == np.float64:
+            native_state = state.astype(np.float64)
+        else:  # the last visit's sums may not fit, and a perceptron never reads them
+            native_state = np.zeros(len(state), np.int64)
+            native_state[: self.layout.parameters] = state[: self.layout.parameters]
+        return dispatch.compiled(self._kernel(name, native)), native_state, course
 
     def _order(self) -> Array:
         training, train = self.scenario.training, self.dataset.train

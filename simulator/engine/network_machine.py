@@ -49,8 +49,20 @@ class NetworkMachine(Machine):
         scenario, layout, training = self.scenario, self.layout, self.scenario.training
         count, neurons = layout.parameters, len(layout.neurons)
         optimizer = OPTIMIZERS.index(training.optimizer)
-        memories = (count * (training.optimizer != "sgd"), count * (training.optimizer == "adam"))
-        lengths = (count, count, *memories, 2, 1, 1, layout.sizes[0], neurons, neurons, neurons, 1)
+        lengths = {
+            "gradient": count,
+            "mean": 0 if training.optimizer == "sgd" else count,
+            "square": count if training.optimizer == "adam" else 0,
+            "decay": 2,
+            "batch_rows": 1,
+            "batch_ended": 1,
+            "x": layout.sizes[0],
+            "z": neurons,
+            "a": neurons,
+            "delta": neurons,
+            "loss": 1,
+            "guess": 1,
+        }
         return network.Net(
             frozen(np.cumsum([0, *layout.sizes[1:]], dtype=np.int64)),
             frozen(np.array([*(neuron.first for neuron in layout.neurons), count], np.int64)),
@@ -64,7 +76,7 @@ class NetworkMachine(Machine):
             training.batch_size,
             training.train_biases and scenario.has_bias,
             training.learn,
-            *accumulate(lengths),
+            **dict(zip(lengths, accumulate(lengths.values(), initial=count), strict=False)),
         )
 
     def _targets(self) -> Array:

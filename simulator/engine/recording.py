@@ -1,8 +1,8 @@
 """Run a machine to its end, keeping only checkpoints and counts."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -99,7 +99,7 @@ class _Recorder:
         self.updates = np.zeros(machine.epochs, np.int64)
         training = machine.scenario.training
         stops_early = training.stop_early and training.learn and not machine.scenario.is_network
-        self.referee = Referee(machine) if stops_early else None
+        self.referee = Referee(machine, self._parameters_after) if stops_early else None
         self.stops = [*machine.edits, machine.planned_visits]
         size = machine.start.nbytes
         self.shortest = max(
@@ -153,15 +153,22 @@ class _Recorder:
         self._keep(self._run(visit - self.visit))
         self.updates = updates
 
+    def _parameters_after(self, epoch: int) -> list[Any]:
+        so_far = Recording(self.machine, tuple(self.checkpoints), self.updates, None)
+        state = so_far.state_before(epoch * len(self.machine.rows))
+        return list(state[: self.machine.layout.parameters].tolist())
+
     def _run(self, count: int, every: int = 0, *, ends: bool = False) -> Stretch:
         state = edited(self.machine, self.checkpoints[-1].state, self.visit)
         return self.machine.run(state, self.visit, count, ends=ends, every=every)
 
     def _finite_visits(self, count: int) -> int:
+        """Return how many of some visits that overflow can be made before they do."""
+
         def overflows(visits: int) -> bool:
             return not _is_finite(self._run(visits), visits, self.machine)
 
-        return bisect_right(range(1, count), False, key=overflows)
+        return bisect_left(range(1, count), True, key=overflows)
 
     def _keep(self, stretch: Stretch) -> None:
         if not stretch.visits:
@@ -178,7 +185,7 @@ class _Recorder:
             strict=True,
         ):
             ends = (point.visit + visits) // length - epoch
-            events = visits * machine.events_per_visit + changes * machine.events_per_change
+            events = machine.events_in(visits, changes)
             self.checkpoints.append(
                 Checkpoint(point.visit + visits, point.event + edits + events + ends, state)
             )

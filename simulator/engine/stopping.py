@@ -1,10 +1,13 @@
 """When a perceptron's run may stop early, and the proof that it may."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from simulator.basics.arrays import Array
+from simulator.basics.randomness import draw
 from simulator.engine.machine import Machine
 from simulator.scenario.lesson import StopReason
 
@@ -19,14 +22,15 @@ class Ending:
 class Referee:
     """Watches the ends of epochs for one without updates, or one that was seen before."""
 
-    def __init__(self, machine: Machine) -> None:
-        self.machine = machine
+    def __init__(self, machine: Machine, parameters_after: Callable[[int], list[Any]]) -> None:
+        """`parameters_after` replays the end of an epoch, counted from 1."""
+        self.machine, self.parameters_after = machine, parameters_after
         length = len(machine.rows)
         last_edit = max(machine.edits, default=0)
         # What came before an edit says nothing about what follows it.
         self.first_epoch = last_edit // length
         self.first_whole_epoch = -(-last_edit // length)
-        self.ends: list[Array] = []
+        self.fingerprints: list[Array] = []
         self.seen = 0
         self.next_search = 2
 
@@ -38,8 +42,8 @@ class Referee:
                 return Ending("converged", (epoch + clean + 1) * len(machine.rows))
         if machine.shuffles:
             return None  # another order can lead elsewhere from the same weights
-        self.ends.append(ends[max(self.first_epoch - epoch, 0) :])
-        self.seen += len(self.ends[-1])
+        self.fingerprints.append(self._fingerprints(ends[max(self.first_epoch - epoch, 0) :]))
+        self.seen += len(self.fingerprints[-1])
         if self.seen < self.next_search and not final:
             return None
         self.next_search = 2 * self.seen  # so that all the searches together take linear time
@@ -49,15 +53,24 @@ class Referee:
         """Once ends repeat they repeat for ever, so the latest tells whether any has."""
         if self.seen < 2:
             return None
-        ends = np.concatenate(self.ends)
-        alike = ends[:-1][ends[:-1, -1] == ends[-1, -1]]
-        if not (alike == ends[-1]).all(axis=1).any():
+        prints = np.concatenate(self.fingerprints)
+        if prints[-1] not in prints[:-1]:
             return None
-        first_seen: dict[tuple[float, ...], int] = {}
-        for epoch, end in enumerate(ends, self.first_epoch + 1):
-            if (earlier := first_seen.setdefault(tuple(end.tolist()), epoch)) != epoch:
-                return Ending("cycle", epoch * len(self.machine.rows), earlier)
+        alike: dict[int, list[int]] = {}
+        for epoch, fingerprint in enumerate(prints.tolist(), self.first_epoch + 1):
+            for earlier in alike.setdefault(fingerprint, []):
+                if self.parameters_after(earlier) == self.parameters_after(epoch):
+                    return Ending("cycle", epoch * len(self.machine.rows), earlier)
+            alike[fingerprint].append(epoch)
         return None
+
+    def _fingerprints(self, ends: Array) -> Array:
+        """Return a number for each end, since keeping every end could fill the memory."""
+        if not self.machine.scenario.is_exact:
+            ends = (ends.astype(np.float64) + 0.0).view(np.int64)  # adding 0 turns -0.0 into 0.0
+        words = (ends % 2**64 if ends.dtype == object else ends).astype(np.uint64)
+        factors = draw(0, np.arange(words.shape[1])).astype(np.uint64) | np.uint64(1)
+        return np.asarray((words ^ (words >> np.uint64(29))) @ factors)
 
     def _all_right(self, parameters: Array) -> bool:
         """An epoch without updates proves it, unless the order leaves some rows out."""

@@ -1,6 +1,6 @@
 """Rebuild any part of a run from its nearest checkpoint, through the functions that trained it."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -107,21 +107,17 @@ class Replay:
     ) -> Iterator[tuple[int, int]]:
         """Cut visits at checkpoints and at each edit. Spans grow, as most searches end early."""
         points, machine = self.recording.checkpoints, self.machine
-        edits, blocks = list(machine.edits), 1
+        blocks = 1
         while first < end:
             if backward:
                 block = max(self.recording.block_of(end - 1) + 1 - blocks, 0)
-                start, stop = (
-                    max(first, points[block].visit, *edits[: bisect_left(edits, end)][-1:]),
-                    end,
-                )
+                edit = max((visit for visit in machine.edits if visit < end), default=first)
+                start, stop = max(first, points[block].visit, edit), end
                 end = start
             else:
                 block = min(self.recording.block_of(first) + blocks, len(points) - 1)
-                start, stop = (
-                    first,
-                    min(end, points[block].visit, *edits[bisect_right(edits, first) :][:1]),
-                )
+                edit = min((visit for visit in machine.edits if visit > first), default=end)
+                start, stop = first, min(end, points[block].visit, edit)
                 first = stop
             yield start, stop
             is_small = (stop - start) * (watched + 2) < _VALUES_IN_A_SPAN and (
@@ -182,7 +178,8 @@ class Replay:
         machine, point = self.machine, self.recording.checkpoints[block]
         count = self.recording.checkpoints[block + 1].visit - point.visit
         log = machine.run(self.recording.block_start(block), point.visit, count, watch=()).log
-        sizes = log.changes * machine.events_per_change + machine.events_per_visit
+        sizes, length = machine.events_in(1, log.changes), len(machine.rows)
         sizes[0] += len(machine.edits.get(point.visit, ()))
-        sizes[-(point.visit + 1) % len(machine.rows) :: len(machine.rows)] += 1  # epochs' ends
+        first_to_end_an_epoch = length - 1 - point.visit % length
+        sizes[first_to_end_an_epoch::length] += 1
         return np.asarray(np.cumsum(sizes) - sizes + (point.event + 1))

@@ -59,13 +59,15 @@ class Scribe(ABC):
         """Return how each snapshot of the parameters does on the training and test rows."""
         machine, dataset = self.machine, self.machine.dataset
         records: list[Record] = [{"wrong": None} for _ in snapshots]
-        parts = [("", dataset.train), ("test_", dataset.test)][: 1 + bool(len(dataset.test))]
-        judged = [(prefix, *machine.judge(snapshots, rows)) for prefix, rows in parts]
-        for prefix, wrong, _ in judged if dataset.classes else ():
-            for record, count in zip(records, wrong.tolist(), strict=True):
-                record[f"{prefix}wrong"] = count
-        for prefix, _, losses in judged if machine.scenario.is_network else ():
-            for record, loss in zip(records, losses.tolist(), strict=True):
-                if isfinite(loss):
-                    record[f"{prefix}loss"] = float_text(loss)
+        parts = {"": dataset.train} | ({"test_": dataset.test} if len(dataset.test) else {})
+        judged = {prefix: machine.judge(snapshots, rows) for prefix, rows in parts.items()}
+        if dataset.classes:
+            for prefix, (wrong, _) in judged.items():
+                for record, count in zip(records, wrong.tolist(), strict=True):
+                    record[f"{prefix}wrong"] = count
+        if machine.scenario.is_network:
+            for prefix, (_, losses) in judged.items():
+                for record, loss in zip(records, losses.tolist(), strict=True):
+                    if isfinite(loss):
+                        record[f"{prefix}loss"] = float_text(loss)
         return records

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from simulator.basics.errors import InputError, blaming, suggestion
+from simulator.basics.files import user_path
 from simulator.basics.text import shorten
 from simulator.engine.recording import machine_for
 from simulator.scenario.changes import change
@@ -21,7 +22,7 @@ def locate(source: Source) -> Path:
     name = os.fspath(source)
     if isinstance(source, str) and (lesson := lesson_file(name)):
         return lesson
-    path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path's own raises for an unknown user)
+    path = user_path(name)
     if os.path.isdir(path):  # noqa: PTH112 (and for a name that is too long)
         raise InputError(f"{path} is a folder. Name a file, or run: perceptron play {path}")
     if not os.path.exists(path):  # noqa: PTH110

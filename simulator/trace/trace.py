@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import overload
+from typing import Any, overload
 
 from simulator.basics import limits
 from simulator.basics.arrays import Array
@@ -25,6 +25,10 @@ def run(scenario: Scenario) -> "Trace":
 def run_opening(scenario: Scenario) -> "Trace":
     """Record only as much as takes no noticeable time. A short run is complete."""
     return Trace(Replay(record(machine_for(scenario), only_opening=True)))
+
+
+def _unpickled(scenario: Scenario, span: range) -> "Trace":
+    return Trace(run(scenario).replay, span)
 
 
 class Trace(Sequence[Event]):
@@ -93,7 +97,7 @@ class Trace(Sequence[Event]):
             if span.step == 1 and span:
                 return Trace(self.replay, span)
             return tuple(self[number - self.start] for number in span)
-        event = self._moment_of(index).event
+        event = self.moment_of(index).event
         assert event is not None
         return event
 
@@ -106,12 +110,16 @@ class Trace(Sequence[Event]):
             return NotImplemented
         return len(self) == len(other) and all(a == b for a, b in zip(self, other, strict=True))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A run is deterministic, so its scenario is all that a pickle needs."""
+        return _unpickled, (self.scenario, self._span)
+
     def __repr__(self) -> str:
         return f"<Trace of {self.scenario.title!r}: events {self.start + 1:,} to {self.end:,}>"
 
     def state_at(self, index: int) -> State:
         """Return the weights and biases after trace[index]."""
-        return State.model_validate(state_record(self.machine, self._moment_of(index).parameters))
+        return State.model_validate(state_record(self.machine, self.moment_of(index).parameters))
 
     def at(self, number: int) -> Moment:
         """Return the moment after the event with this number, from `start` to `end`."""
@@ -193,7 +201,7 @@ class Trace(Sequence[Event]):
     def _final_scores(self) -> Record:
         return self.replay.scribe.scores(self.final_parameters[None])[0]
 
-    def _moment_of(self, index: int) -> Moment:
+    def moment_of(self, index: int) -> Moment:
         try:
             return self.at(self._span[index] + 1)
         except IndexError:

@@ -115,7 +115,7 @@ GROUPS: dict[str, list[Action]] = {
         Action("screenshot", "S", "Save the screen as SVG", saving.save_screen),
         Action("leave", "escape", "Cancel, close or go back", moving.leave),
         Action("help", "? f1", "Help", lambda stepper: looks.show_help(stepper, help_rows())),
-        Action("quit", "q ctrl+c", "Quit", lambda stepper: stepper.app.exit()),
+        Action("quit", "q", "Quit", moving.quit_),
     ],
 }
 _TRIES = [Action(f"try_{n}", str(n), "", partial(experiments.try_out, n)) for n in range(1, 10)]
@@ -136,7 +136,8 @@ def help_rows() -> dict[str, list[tuple[str, str]]]:
         for title, group in GROUPS.items()
     }
     rows["Learn"].append(("1 to 9", "The lesson's things to try"))
-    rows["Save and leave"].insert(-1, ("Ctrl+P", "Find an action by name"))
+    rows["Save and leave"].append(("Ctrl+C", "Quit at once"))
+    rows["Save and leave"].insert(-2, ("Ctrl+P", "Find an action by name"))
     return rows
 
 

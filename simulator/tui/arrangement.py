@@ -66,7 +66,7 @@ def _side_by_side(scene: Scene, body: Region, roomy: bool) -> dict[str, Region]:
     top, working = body.split_horizontal(-12 if roomy else -8 if scene.has_ended else -7)
     panels = {"working": working}
     for prefix, half in zip(("", "other-"), top.split_vertical(top.width // 2), strict=True):
-        plot, curves = half.split_horizontal(-11 if roomy else -5)
+        plot, curves = half.split_horizontal(-min(max(half.height // 3, 5), 11))
         panels |= (
             {f"{prefix}plot": half}
             if scene.zoomed

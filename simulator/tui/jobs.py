@@ -27,6 +27,10 @@ class _Job:
     status: str = ""
 
 
+def _message(error: Exception) -> str:
+    return str(error) if isinstance(error, InputError) else "this needs more memory than there is."
+
+
 class Jobs:
     """Each job has a name, and starting one cancels the last of that name."""
 
@@ -58,8 +62,8 @@ class Jobs:
             try:
                 with progress.listening(give_up_when_late):
                     result = work()
-            except InputError as error:
-                return self._on_error(str(error))
+            except (InputError, MemoryError) as error:
+                return self._on_error(_message(error))
             except _StoppedError:
                 pass
             else:
@@ -105,11 +109,7 @@ class Jobs:
             try:
                 result = work()
             except (InputError, MemoryError) as error:
-                message = (
-                    str(error)
-                    if isinstance(error, InputError)
-                    else "this needs more memory than there is."
-                )
+                message = _message(error)
                 self._owner.call_later(finish, lambda: self._on_error(message))
             else:
                 self._owner.call_later(finish, lambda: then(result))

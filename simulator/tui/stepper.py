@@ -79,6 +79,8 @@ class Stepper(Screen[str | None]):
 
     def change(self, **changes: Any) -> None:
         """Show the scene with some of its parts replaced."""
+        if "study" in changes:
+            self._awaited = None
         scene = self.scene = replace(self.scene, **changes)
         self.board.show(scene, self.app.size, actions.hints(self))
         self.quiz.place_box()
@@ -125,6 +127,12 @@ class Stepper(Screen[str | None]):
         is_long = not study.trace.is_complete
         self.jobs.start(
             f"recording {id(study)}", partial(completed, study.trace), recorded, slow=is_long
+        )
+
+    def forget(self, study: Study) -> None:
+        """Stop all work on a run that is no longer shown."""
+        self.jobs.cancel(
+            "comparison", *(f"{job} {id(study)}" for job in ("recording", "survey", "conclusion"))
         )
 
     def _learn(self, study: Study, found: Survey | Conclusion) -> None:

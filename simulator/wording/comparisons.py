@@ -24,9 +24,19 @@ def findings(comparison: Comparison) -> list[str]:
     number, decision = comparison.first_number, comparison.first_decision
     if not comparison.differs:
         return ["The two runs have the same events."]
-    if not number:
-        return ["The runs agree on every event that both hold."]
-    lines = [f"First differing number: {_where(number.a)}: {_difference(number)}."]
+    if not number and not decision:
+        a, b = comparison.a, comparison.b
+        shared = max(a.start, b.start) < min(a.end, b.end)
+        return [
+            "The runs agree on every event that both hold."
+            if shared
+            else "The traces hold different parts of their runs."
+        ]
+    lines = [
+        f"First differing number: {_where(number.a)}: {_difference(number)}."
+        if number
+        else "No number differs."
+    ]
     if decision:
         what = "decision" if decision.a.machine.dataset.classes else "output"
         lines.append(f"First differing {what}: {_where(decision.a)}: {_decided(decision)}.")
@@ -116,7 +126,7 @@ def _difference(parting: Parting) -> str:
 
 def _decided(parting: Parting) -> str:
     a, b = parting.a.event, parting.b.event
-    if isinstance(a, Prediction) and isinstance(b, Prediction):
+    if isinstance(a, Prediction) and isinstance(b, Prediction) and a.output != b.output:
         digits = next((n for n in range(2, 18) if a.z == b.z or shown(a.z, n) != shown(b.z, n)), 40)
         z_a, z_b = (shown(z) if len(shown(z)) <= 10 else shown(z, digits) for z in (a.z, b.z))
         return (
@@ -128,5 +138,6 @@ def _decided(parting: Parting) -> str:
 def _guess(moment: Moment) -> str:
     classes = moment.machine.dataset.classes
     if not classes or moment.visit is None:
-        return _field(moment, "output")
+        outputs = (shown(e.output, 9) for e in moment.seen if isinstance(e, Prediction))
+        return f"({', '.join(outputs)})"
     return (*classes, "a tie")[int(moment.visit.after[-1])]

@@ -132,6 +132,27 @@ def test_diff_finds_what_a_scan_finds(short_blocks):
         assert (event and (event.epoch, event.row)) == decision, seed
 
 
+def test_diff_notices_a_late_error_a_second_output_and_another_stretch():
+    keys = {"inputs": [[-n] for n in range(1, 21)] + [[5]], "targets": [-1] * 20 + [1]}
+    assert (
+        simulator.diff(
+            run(**keys, learning_rate=0.5), run(**keys, learning_rate=1, rule="label")
+        ).first_number.a.number
+        == 42
+    )
+    keys = {
+        "inputs": [[1]],
+        "targets": [[1, 1]],
+        "task": "regression",
+        "kind": "network",
+        "learn": False,
+    }
+    assert simulator.diff(
+        *(run(**keys, layers=[{"weights": [[1], [w]]}]) for w in (1, 2))
+    ).first_decision
+    assert simulator.diff(run("xor")[:8], run("xor")[20:28]).differs
+
+
 @pytest.mark.parametrize("name", MODELS)
 def test_a_run_is_its_own_counterpart(name):
     trace = run(**MODELS[name])

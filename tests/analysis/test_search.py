@@ -79,6 +79,8 @@ def test_landmarks_are_the_visits_of_the_hits():
     visits = [trace.replay.visit_at(index + 1) for index in simulator.find(trace, "mistake")]
     mistake = [parse_breakpoint("mistake", trace.machine)]
     assert landmarks(trace, mistake, 600) == visits
+    edited = run("and", edits=[{"epoch": 2, "parameter": "w1", "value": -5}], epochs=3)
+    assert landmarks(edited, [parse_breakpoint("flip w1", edited.machine)], 600) == [3, 4]
     assert landmarks(trace, mistake, 2) == [visits[0], next(v for v in visits if v >= 12)]
 
 

@@ -1,5 +1,6 @@
 """Compiled and interpreted runs give the same events."""
 
+import random
 import subprocess
 import sys
 
@@ -54,6 +55,20 @@ def test_a_tie_between_terms_that_outgrow_64_bits(engine):
 )
 def test_each_kind_of_model(engine, short_blocks, name):
     assert_same(engine, MODELS[name])
+
+
+def test_a_run_goes_from_interpreted_to_compiled_with_sums_past_64_bits(monkeypatch, engine):
+    monkeypatch.setattr(dispatch, "_loaded", {})
+    dice = random.Random(1)
+    keys = {
+        "inputs": [[f"{dice.uniform(-5, 5):.9f}" for _ in range(4)] for _ in range(300)],
+        "targets": [*"abc" * 100],
+        "epochs": 210,
+    }
+    summary = run(**keys).summary
+    assert dispatch._loaded
+    with engine(compiled=False):
+        assert run(**keys).summary == summary
 
 
 def test_a_diverging_network(engine, short_blocks):

@@ -62,6 +62,13 @@ def test_floats_agree_with_scikit_learn_to_the_last_bit(classes):
         assert trace.summary.wrong == (peer.predict(x) != y).sum()
 
 
+def test_equal_fingerprints_alone_prove_no_cycle(monkeypatch):
+    monkeypatch.setattr(
+        "simulator.engine.stopping.Referee._fingerprints", lambda _, ends: np.zeros(len(ends))
+    )
+    assert (run("and", epochs=4).summary.stop, run("xor")[-1].repeats) == ("epochs", 2)
+
+
 def test_no_cycle_is_claimed_under_shuffling():
     assert run("xor", order="shuffle").summary.stop == "epochs"
 

@@ -1,3 +1,4 @@
+import pickle
 import random
 import tracemalloc
 
@@ -40,6 +41,10 @@ def test_a_trace_is_immutable_all_the_way_down():
         trace.machine.dataset.inputs[0, 0] = 5
     with pytest.raises(ValidationError):
         trace.scenario.training.epochs = 1
+
+
+def test_a_trace_can_be_pickled():
+    assert pickle.loads(pickle.dumps(run("iris")[5:40])) == run("iris")[5:40]
 
 
 def test_indexes_and_slices_behave_like_a_lists():

@@ -59,6 +59,24 @@ async def test_a_long_search_shows_progress_and_can_be_cancelled(monkeypatch):
 
 
 @in_event_loop
+async def test_q_waits_for_an_export_and_leaving_a_what_if_stops_its_work(monkeypatch):
+    def endless(*_):
+        while True:
+            progress.report("Working", 0.5)
+            Event().wait(0.01)
+
+    async with opened("and") as screen:
+        monkeypatch.setattr("simulator.tui.tools.saving.write_whole", endless)
+        await screen.pilot.press("e", "enter", "q")
+        assert screen.app.is_running and "still being written" in screen.text
+        monkeypatch.setattr("simulator.tui.stepper.completed", endless)
+        await screen.pilot.press("escape", "1")
+        assert screen.app.screen.jobs.is_running(f"recording {id(screen.scene.study)}")
+        await screen.press("escape")
+        assert not screen.app.workers
+
+
+@in_event_loop
 async def test_go_to_and_back():
     async with opened("and", number=3) as screen:
         await screen.press("g")

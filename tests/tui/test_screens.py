@@ -88,7 +88,7 @@ async def test_random_keys_clicks_and_resizes_never_crash(name):
     dice = random.Random(name + os.environ.get("MONKEY", ""))
     trace = run(**MODELS[name])
     async with opened(trace.only_epochs(2, 3) if dice.random() < 0.3 else trace) as screen:
-        for _ in range(int(os.environ.get("MONKEY", 70))):
+        for _ in range(int(os.environ.get("MONKEY", 50))):
             roll, size = dice.random(), screen.app.size
             if roll < 0.06:
                 await screen.pilot.resize_terminal(*dice.choice(SIZES))

@@ -114,7 +114,9 @@ async def test_a_step_past_what_is_recorded_waits_for_the_recording(monkeypatch)
     monkeypatch.setattr(
         "simulator.tui.stepper.completed", lambda trace: released.wait(20) and completed(trace)
     )
-    app = PerceptronApp(Opening(load_trace("line", {"rows": 5000}, only_opening=True)))
+    app = PerceptronApp(
+        Opening(load_trace("line", {"rows": 50_000, "epochs": 5}, only_opening=True))
+    )
     async with app.run_test() as pilot:
         await pilot.press("right", "]")
         assert app.screen.scene.number == 1

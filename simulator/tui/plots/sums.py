@@ -67,7 +67,7 @@ def _positions(scene: Scene, response: Response, rows: Array) -> tuple[Array, Ar
     machine, labels = scene.machine, scene.machine.dataset.targets[rows]
     outputs = machine.layout.outputs
     z = drawable(
-        as_floats(machine, response.sums[:, outputs[0].index :], machine.slot(outputs[0], "z") or 0)
+        as_floats(machine, response.sums[:, outputs[0].index :], machine.slot_of(outputs[0], "z"))
     )
     if len(outputs) > 1:
         own = np.arange(len(outputs)) == labels[:, None]

@@ -60,6 +60,8 @@ def _open(stepper: "Stepper", scenario: Scenario, label: str = "") -> None:
     stepper.player.pause()
     scene, study = stepper.scene, Study(run_opening(scenario))
     original = scene.what_if.original if scene.what_if else scene.study
+    if scene.what_if:
+        stepper.forget(scene.what_if.changed)
     what_if = WhatIf(original, study, label)
     _lead_with(stepper, study, what_if=what_if, alone=False, practising=False, point=None)
     stepper.once_recorded(
@@ -122,4 +124,6 @@ def toggle_alone(stepper: "Stepper") -> None:
 
 
 def close(stepper: "Stepper") -> None:
-    _lead_with(stepper, _current(stepper).original, what_if=None)
+    what_if = _current(stepper)
+    _lead_with(stepper, what_if.original, what_if=None)
+    stepper.forget(what_if.changed)

@@ -7,7 +7,7 @@ from simulator.analysis.stepping import step
 from simulator.basics.errors import InputError
 from simulator.trace.positions import number_at
 from simulator.tui.dialogs.prompt import Prompt
-from simulator.tui.tools import experiments
+from simulator.tui.tools import experiments, saving
 
 if TYPE_CHECKING:
     from simulator.tui.stepper import Stepper
@@ -90,7 +90,13 @@ def leave(stepper: "Stepper") -> None:
         stepper.dismiss(None)
 
 
+def quit_(stepper: "Stepper") -> None:
+    saving.require_written(stepper)
+    stepper.app.exit()
+
+
 def to_next_lesson(stepper: "Stepper") -> None:
+    saving.require_written(stepper)
     if not stepper.opening.lesson:
         raise InputError("this run is not part of a course. For the lessons, run: perceptron")
     stepper.save_progress()

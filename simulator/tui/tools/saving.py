@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from simulator.basics.errors import InputError
-from simulator.basics.files import write_whole
+from simulator.basics.files import user_path, write_whole
 from simulator.basics.text import file_stem
 from simulator.tui.dialogs.prompt import Prompt
 
@@ -82,18 +82,22 @@ def _ask(
 
 
 def _free_path(text: str, ending: str = "") -> Path:
-    name = os.path.expanduser(text.strip())  # noqa: PTH111 (Path's own raises for an unknown user)
+    name = text.strip()
     if not name or "\0" in name:
         raise InputError("type a file's name.")
-    path = Path(name if name.lower().endswith(ending) else name + ending)
+    path = user_path(name if name.lower().endswith(ending) else name + ending)
     if os.path.lexists(path):
         raise InputError(f"{path} already exists. Choose another name.")
     return path
 
 
-def _write(stepper: "Stepper", path: Path, chunks: Callable[[], Iterable[bytes]]) -> None:
+def require_written(stepper: "Stepper") -> None:
     if stepper.jobs.is_running("export"):
-        raise InputError("another file is still being written. Wait for it, or cancel it with Esc.")
+        raise InputError("a file is still being written. Wait for it, or cancel it with Esc.")
+
+
+def _write(stepper: "Stepper", path: Path, chunks: Callable[[], Iterable[bytes]]) -> None:
+    require_written(stepper)
     stepper.jobs.start(
         "export",
         lambda: write_whole(path, chunks()),
