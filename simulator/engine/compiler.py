@@ -106,11 +106,13 @@ def announcing() -> Any:
 
 
 @cache
-def compiled_loop(name: str, visit: loop.Visit, width: int) -> Any:
+def compiled_loop(name: str, visit: loop.Visit, width: int, is_watched: bool) -> Any:
     # numba notices a change only in the file of the outermost function, so name all the sources.
     files = [__file__, *(str(module.__file__) for module in _MODULES)]
     sources = b"".join(Path(file).read_bytes() for file in files)
-    function = loop.loops(visit, hashlib.sha256(sources).digest()[:6].hex(), width)[name]
+    function = loop.loops(visit, hashlib.sha256(sources).digest()[:6].hex(), width, is_watched)[
+        name
+    ]
     try:
         return numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
     except RuntimeError:  # neither the install nor the user's cache folder can be written

@@ -18,6 +18,7 @@ class Kernel(NamedTuple):
     name: str
     visit: loop.Visit
     width: int  # of the rows, or 0 for any
+    is_watched: bool
     input_type: object
 
 
@@ -43,7 +44,9 @@ def compiled(kernel: Kernel) -> Callable[..., Any]:
     def first_call(*arguments: Any) -> Any:
         from simulator.engine import compiler
 
-        function = compiler.compiled_loop(kernel.name, kernel.visit, kernel.width)
+        function = compiler.compiled_loop(
+            kernel.name, kernel.visit, kernel.width, kernel.is_watched
+        )
         with compiler.announcing():
             result = function(*arguments)
         _loaded[kernel] = function

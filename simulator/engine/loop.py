@@ -38,10 +38,13 @@ class Log(NamedTuple):
     totals: Array  # for each checkpoint: the changes until then
 
 
-def loops(visit: Visit, version: object = None, width: int = 0) -> dict[str, Callable[..., Any]]:
+def loops(
+    visit: Visit, version: object = None, width: int = 0, is_watched: bool = True
+) -> dict[str, Callable[..., Any]]:
     """Return `train` and `judge` for one kind of model.
 
     `version` keys numba's disk cache. Told the rows' `width`, a compiler can unroll the sums.
+    Unless it `is_watched`, `train` neither logs its visits nor looks for overflow.
     """
 
     def train(
@@ -54,7 +57,6 @@ def loops(visit: Visit, version: object = None, width: int = 0) -> dict[str, Cal
         length = len(course.rows)
         first_epoch, step = divmod(first, length)
         done = total = epoch = checkpoint = 0
-        is_watched = len(log.rows) > 0 or course.guarded_from < len(state)
         looks_ahead = not width and course.shuffle_key >= 0 and length > _ROWS_IN_CACHE
         while done < count:
             arrange(course, first_epoch + epoch)

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from simulator.scenario.model import Scenario
 
 # Work is counted in multiply-adds. Interpreted, this many take about as long as loading numba.
 WORTH_COMPILING = 3_000_000
+Job = Literal["record", "log", "judge"]
 _OVERHEAD_OF_A_VISIT = 12
 _WIDEST_UNROLLED = 4  # in such short sums, a loop costs more than its arithmetic
 
@@ -181,7 +182,12 @@ class Machine(ABC):
             self._per_thread.course = course
         exact_sums = not rough and max(watch or (), default=0) >= self.layout.parameters
         train, state, course = self._ready(
-            "train", state, course, learning=count, visits=count, exact_sums=exact_sums
+            "record" if watch is None else "log",
+            state,
+            course,
+            learning=count,
+            visits=count,
+            exact_sums=exact_sums,
         )
         length, logged = len(course.rows), 0 if watch is None else count
         first_epoch = first // length
@@ -243,23 +249,25 @@ class Machine(ABC):
             self.spent += WORTH_COMPILING
 
     def is_compiled(self, state: Array, visits: int = 0) -> bool:
-        return self._will_compile("train", self.native_type(state, visits, False), visits)
+        return self._will_compile("record", self.native_type(state, visits, False), visits)
 
     def responds_compiled(self, parameters: Array) -> bool:
-        return self._will_compile("train", self.native_type(parameters, 0, True), 0)
+        return self._will_compile("log", self.native_type(parameters, 0, True), 0)
 
-    def _kernel(self, name: str, native: Any) -> dispatch.Kernel:
+    def _kernel(self, job: Job, native: Any) -> dispatch.Kernel:
         width = self.layout.sizes[0]
         is_narrow = width <= _WIDEST_UNROLLED and self.scenario.is_exact and self.layout.is_single
-        return dispatch.Kernel(name, self.visit, width * is_narrow, native)
+        is_watched = job != "record" or self.guarded_from < len(self.start)
+        loop_name = "judge" if job == "judge" else "train"
+        return dispatch.Kernel(loop_name, self.visit, width if is_narrow else 0, is_watched, native)
 
-    def _will_compile(self, name: str, native: Any, visits: int) -> bool:
+    def _will_compile(self, job: Job, native: Any, visits: int) -> bool:
         pays = self.spent + visits * self.visit_cost >= WORTH_COMPILING
-        return native is not None and dispatch.is_available(self._kernel(name, native), pays=pays)
+        return native is not None and dispatch.is_available(self._kernel(job, native), pays=pays)
 
     def _ready(
         self,
-        name: str,
+        job: Job,
         state: Array,
         course: loop.Course,
         *,
@@ -269,9 +277,13 @@ class Machine(ABC):
     ) -> tuple[Callable[..., Any], Array, loop.Course]:
         """Return the loop to call, with a copy of the state and the course in its types."""
         native = self.native_type(state, learning, exact_sums)
-        if not self._will_compile(name, native, visits):
+        if not self._will_compile(job, native, visits):
             self.spent += visits * self.visit_cost
-            return loop.loops(self.visit)[name], state.astype(object), dispatch.plain(course)
+            return (
+                loop.loops(self.visit)[self._kernel(job, native).name],
+                state.astype(object),
+                dispatch.plain(course),
+            )
         if course.inputs.dtype != native:
             if native not in self._inputs_as:
                 self._inputs_as[native] = frozen(course.inputs.astype(native))
@@ -281,7 +293,7 @@ class Machine(ABC):
         else:  # the last visit's sums may not fit, and a perceptron never reads them
             native_state = np.zeros(len(state), np.int64)
             native_state[: self.layout.parameters] = state[: self.layout.parameters]
-        return dispatch.compiled(self._kernel(name, native)), native_state, course
+        return dispatch.compiled(self._kernel(job, native)), native_state, course
 
     def _order(self) -> Array:
         training, train = self.scenario.training, self.dataset.train
