@@ -35,6 +35,12 @@ def to_floats(integers: Array, decimals: int) -> Array:
     return np.array(floats, np.float64).reshape(integers.shape)
 
 
+def distinct(values: Array) -> Array:
+    """Return the different values, sorted. np.unique would take 10 ms to load what it needs."""
+    ordered = np.sort(values)
+    return np.append(ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]])
+
+
 def frozen(array: Array) -> Array:
     array.flags.writeable = False
     return array

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from simulator.basics import limits
-from simulator.basics.arrays import Array, frozen, largest, times, to_floats
+from simulator.basics.arrays import Array, distinct, frozen, largest, times, to_floats
 from simulator.basics.errors import InputError, blaming, suggestion
 from simulator.basics.numerals import exact, integer_text
 from simulator.basics.randomness import Purpose, permutation, stream
@@ -190,7 +190,7 @@ def _encode(
 ) -> list[tuple[Feature, Array, int]]:
     """Return each feature that a column becomes, with its integers and their decimals."""
     if isinstance(column, Names):
-        seen = np.unique(column.codes[train]).tolist()
+        seen = distinct(column.codes[train]).tolist()
         limits.within(len(seen), limits.CATEGORIES, f"categories in {heading}", "Ignore it.")
         limits.within(len(seen) * len(column), limits.CELLS, "encoded cells", "Use fewer rows.")
         features = (Feature(f"{heading}={column.names[c]}", index, column.names[c]) for c in seen)

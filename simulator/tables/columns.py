@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from simulator.basics.arrays import Array, frozen, holder, largest, times
+from simulator.basics.arrays import Array, distinct, frozen, holder, largest, times
 from simulator.basics.errors import InputError, blaming
 from simulator.basics.numerals import (
     decimals_of,
@@ -51,7 +51,7 @@ class Numbers:
         return ["" if gap else integer_text(integer, self.decimals) for integer, gap in pairs]
 
     def distinct(self) -> Array:
-        return np.unique(self.integers[~self.missing])
+        return distinct(self.integers[~self.missing])
 
 
 @dataclass(frozen=True, eq=False)

@@ -174,7 +174,7 @@ class _Columns:
         parsed = self.parsed(column)
         if isinstance(parsed, Names):
             return 2 <= len(parsed.names) <= limits.CLASSES
-        if len(np.unique(parsed.integers[:1000])) > 30:
+        if len(set(parsed.integers[:1000].tolist())) > 30:
             return False
         values = parsed.distinct()
         years = values[0] >= 1900 and values[-1] <= 2100

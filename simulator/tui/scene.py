@@ -2,18 +2,21 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from simulator.analysis.comparison import Comparison, counterpart
 from simulator.analysis.probe import Probe, probe
 from simulator.basics.errors import InputError
 from simulator.engine.machine import Machine
-from simulator.marking.practice import Question
 from simulator.scenario.lesson import Curve, Lesson, View
 from simulator.trace.events import Event
 from simulator.trace.moment import Moment
 from simulator.trace.trace import Trace
 from simulator.tui.palette import DARK, Palette
 from simulator.tui.study import Study
+
+if TYPE_CHECKING:
+    from simulator.marking.practice import Question
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +42,7 @@ class Scene:
     what_if: WhatIf | None = None
     alone: bool = False  # hide the other run of a what-if
     practising: bool = False
-    question: Question | None = None  # about the next event
+    question: "Question | None" = None  # about the next event
     reply: str = ""  # to the last answer
     stops: tuple[int, ...] = ()  # visits at which a breakpoint stops
 

@@ -15,6 +15,7 @@ GROUPS = [
     traces.jumps,
     traces.files,
     traces.searches,
+    traces.questions,
     screens.first_frames,
     screens.keys,
 ]

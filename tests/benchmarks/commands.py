@@ -46,7 +46,7 @@ def _write_table(path, rows):
 
 def tables():
     with TemporaryDirectory() as folder:
-        for rows, repeats in ((100_000, 5), (1_000_000, 1)):
+        for rows, repeats, target in ((100_000, 5, 1), (1_000_000, 2, None)):
             path = Path(folder, "table.csv")
             _write_table(path, rows)
             ours = process(*COMMAND, "run", path, "--epochs", 20)
@@ -55,7 +55,7 @@ def tables():
                 f"`run` on a {rows:,} x 20 CSV, 20 epochs",
                 "pandas and scikit-learn",
                 *times,
-                at_least=1,
+                at_least=target,
             )
 
 

@@ -82,7 +82,7 @@ def first_frames():
     ):
         rounds = [
             (_first_frame(*COMMAND, *arguments), _first_frame(sys.executable, "-c", _EMPTY))
-            for _ in range(15)
+            for _ in range(25)
         ]
         yield Result(
             f"First frame of {job}",

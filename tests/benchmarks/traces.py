@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import simulator
+from simulator.analysis.history import history
 from tests.benchmarks.timing import Result, best_of
 
 
@@ -87,3 +88,18 @@ def searches():
             lambda text=text: list(simulator.find(quiet, text)), lambda: simulator.run(scenario)
         )
         yield Result(f"Search all of `line` for `{text}`", "recording it", *times, at_most=at_most)
+
+
+def questions():
+    scenario = simulator.load("line")
+    trace, same, other = map(
+        simulator.run, (scenario, scenario, simulator.change(scenario, seed=1))
+    )
+    for job, ask in {
+        "`why w1` at the end of `line`": lambda: simulator.why(trace, "w1"),
+        "Curves for its 10,001 epochs": lambda: history(trace),
+        "Its diagnosis": lambda: simulator.diagnose(trace),
+        "`diff` with a run that parts early": lambda: simulator.diff(trace, other),
+        "`diff` with an equal run": lambda: simulator.diff(trace, same),
+    }.items():
+        yield Result(job, "recording it", *best_of(ask, lambda: simulator.run(scenario)), at_most=0)

@@ -35,7 +35,7 @@ class Space:
 
     @cached_property
     def is_test(self) -> Array:
-        return np.isin(self.rows, self.dataset.test)
+        return np.isin(self.rows, self.dataset.test, assume_unique=True)
 
     @cached_property
     def _inputs(self) -> Array:

@@ -26,7 +26,7 @@ def sums(scene: Scene, width: int, height: int) -> Picture:
     distances = np.abs(
         xs - level
     )  # a few far rows may sit on the edge, so that the rest spread out
-    reach = float(np.quantile(distances, 0.95 if len(rows) > 30 else 1, method="higher")) or 1.0
+    reach = float(np.sort(distances)[-1 - (len(rows) // 20 if len(rows) > 30 else 0)]) or 1.0
     lanes = Axis(-0.5, len(machine.dataset.classes) - 0.5, list(enumerate(machine.dataset.classes)))
     chart = Chart(
         width,

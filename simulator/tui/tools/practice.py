@@ -4,9 +4,8 @@ from typing import TYPE_CHECKING
 
 from textual.widgets import Input
 
-from simulator.marking.practice import Attempt, Question, questions
-
 if TYPE_CHECKING:
+    from simulator.marking.practice import Attempt, Question
     from simulator.tui.stepper import Stepper
 
 _IN_A_NUMBER = "+-−.,/eE "
@@ -49,7 +48,11 @@ class Quiz:
         if direction < 0 or following > scene.trace.end:
             return False
         is_set = not scene.what_if and following in scene.study.narration.questions
-        self._waiting = questions(scene.trace.at(following)) if scene.practising or is_set else []
+        if not (scene.practising or is_set):
+            return False
+        from simulator.marking.practice import questions  # which the first frame need not wait for
+
+        self._waiting = questions(scene.trace.at(following))
         if not self._waiting:
             return False
         self._ask("")
@@ -90,6 +93,8 @@ class Quiz:
             self.stepper.set_focus(self.box)
 
     def _ask(self, reply: str) -> None:
+        from simulator.marking.practice import Attempt
+
         question = self._waiting.pop(0)
         self._attempt = Attempt(question)
         self.box.clear()
