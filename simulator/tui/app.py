@@ -33,14 +33,13 @@ class PerceptronApp(App[None]):
         self.set_reactive(App.theme, DARK.name)
         self.stylesheet.set_variables(self.get_css_variables())
 
-    def on_mount(self) -> None:
+    def get_default_screen(self) -> Screen[Any]:
         if isinstance(self._start, Path):
-            self.push_screen(Picker(self._start, self._learner))
-        else:
-            self.push_screen(Stepper(self._start, self._learner), self._join_course)
+            return Picker(self._start, self._learner)
+        return Stepper(self._start, self._learner)
 
-    def _join_course(self, done: str | None) -> None:
-        self.push_screen(Picker(LESSONS, self._learner, after=done))
+    def on_stepper_finished(self, event: Stepper.Finished) -> None:
+        self.push_screen(Picker(LESSONS, self._learner, after=event.lesson))
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         if not isinstance(screen, Stepper):

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
+from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import Input
 
@@ -42,6 +43,12 @@ class Stepper(Screen[str | None]):
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = actions.bindings()
     DEFAULT_CSS = "Stepper { overflow: hidden; layers: panels answer; }"
+
+    @dataclass
+    class Finished(Message):
+        """The learner wants the next lesson, and there is no picker to go back to."""
+
+        lesson: str
 
     def __init__(self, opening: Opening, learner: Learner, *, in_course: bool = False) -> None:
         super().__init__()

@@ -103,7 +103,7 @@ async def test_random_keys_clicks_and_resizes_never_crash(name):
             else:
                 await screen.press(
                     "escape"
-                    if roll > 0.7 and len(screen.app.screen_stack) > 2
+                    if roll > 0.7 and len(screen.app.screen_stack) > 1
                     else dice.choice(KEYS)
                 )
             assert screen.app.is_running and screen.text is not None

@@ -15,29 +15,24 @@ from simulator.wording.boundary import equation
 def plane(scene: Scene, width: int, height: int) -> Picture:
     space, axes, palette = scene.study.space, scene.axes, scene.palette
     chart = Chart(width, height - (height > 7), space.axis(axes[0]), _vertical_axis(scene), palette)
-    extras = []
+    extras, boundary = [], chart.canvas.blank_dots()
     if not scene.hides_answers and scene.machine.dataset.classes:
-        extras = _draw_regions(chart, scene)
+        regions = _regions(scene, scene.moment.parameters, chart)
+        extras, boundary = _draw_regions(chart, scene, regions[2::4, 1::2]), edges(regions)
     elif not scene.hides_answers:
         _draw_prediction(chart, scene)
 
-    extras[1:1] = [("╌╌", "true line")] if scene.trace.scenario.data.known_line else []
-
-    def draw_lines() -> None:
-        if (known := scene.trace.scenario.data.known_line) and axes == (0, 1):
-            xs = chart.x.at(np.linspace(0, 1, 50))
-            with np.errstate(all="ignore"):
-                chart.path(xs, float(known[0]) * xs + float(known[1]), palette.good, dashed=True)
-        if not scene.hides_answers and scene.machine.dataset.classes:
-            regions = _regions(scene, scene.moment.parameters, chart)
-            chart.canvas.dots(edges(regions), palette.text, bold=True)
-
-    crowded = len(space.rows) > points.CROWDED and len(axes) == 2
-    if not crowded:
-        draw_lines()
-    points.draw_rows(chart, scene, *_positions(scene, space.rows))
-    if crowded:
-        draw_lines()
+    is_crowded = len(space.rows) > points.CROWDED and len(axes) == 2  # then lines go on top
+    if is_crowded:
+        points.draw_rows(chart, scene, *_positions(scene, space.rows))
+    if (known := scene.trace.scenario.data.known_line) and axes == (0, 1):
+        xs = chart.x.at(np.linspace(0, 1, 50))
+        with np.errstate(all="ignore"):
+            chart.path(xs, float(known[0]) * xs + float(known[1]), palette.good, dashed=True)
+        extras.insert(1, ("╌╌", "true line"))
+    chart.canvas.dots(boundary, palette.text, bold=True)
+    if not is_crowded:
+        points.draw_rows(chart, scene, *_positions(scene, space.rows))
     _draw_marks(chart, scene)
 
     def clicked(column: int, row: int) -> Target:
@@ -88,10 +83,9 @@ def _regions(scene: Scene, parameters: Array, chart: Chart) -> Array:
     return np.asarray(margin >= -noise if model.tie == "positive" else margin > noise, int)
 
 
-def _draw_regions(chart: Chart, scene: Scene) -> list[tuple[str, str]]:
-    """Shade each class's region, and return what the legend should explain."""
+def _draw_regions(chart: Chart, scene: Scene, regions: Array) -> list[tuple[str, str]]:
+    """Shade each cell by its class, and return what the legend should explain."""
     canvas, palette = chart.canvas, scene.palette
-    regions = _regions(scene, scene.moment.parameters, chart)[2::4, 1::2]
     down, across = np.indices(regions.shape)
     stipple = (across + 2 * down) % 4 == 0
     two = len(scene.machine.dataset.classes) == 2

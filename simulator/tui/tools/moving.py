@@ -100,4 +100,8 @@ def to_next_lesson(stepper: "Stepper") -> None:
     if not stepper.opening.lesson:
         raise InputError("this run is not part of a course. For the lessons, run: perceptron")
     stepper.save_progress()
-    stepper.dismiss(stepper.opening.lesson)
+    if stepper.in_course:
+        stepper.dismiss(stepper.opening.lesson)
+    else:
+        stepper.player.pause()
+        stepper.post_message(stepper.Finished(stepper.opening.lesson))
