@@ -9,7 +9,8 @@ from simulator.basics.arrays import Array, to_floats
 from simulator.engine.machine import Machine
 from simulator.trace.trace import Trace
 
-WEIGHTS_FOLLOWED = 6
+_MOST_WEIGHT_VALUES = 5_000_000  # over all epochs
+_FEWEST_WEIGHTS = 6
 
 
 @dataclass(frozen=True)
@@ -38,9 +39,10 @@ def as_floats(machine: Machine, values: Array, place: int = 0) -> Array:
     return values.astype(np.float64) if decimals is None else to_floats(values, decimals)
 
 
-def history(trace: Trace, places: tuple[int, ...] | None = None) -> History:
+def history(trace: Trace) -> History:
     machine, visits = trace.machine, trace.recording.visits
-    places = places or tuple(machine.layout.places()[:WEIGHTS_FOLLOWED])
+    followed = max(_MOST_WEIGHT_VALUES // (len(trace.recording.updates) + 1), _FEWEST_WEIGHTS)
+    places = tuple(machine.layout.places()[:followed])
 
     def measures(ends: Array) -> tuple[Array, ...]:
         train, test = (

@@ -112,7 +112,10 @@ def _read_workbook(path: Path) -> list[Line]:
     check_readable(path, limits.WORKBOOK_BYTES)
     try:
         with CalamineWorkbook.from_path(path) as workbook:
-            sheets = map(workbook.get_sheet_by_name, workbook.sheet_names)
+            sheets = (
+                workbook.get_sheet_by_name(name, load_merged_cells=False)
+                for name in workbook.sheet_names
+            )
             sheet = next((sheet for sheet in sheets if sheet.width > 1), None)
             if sheet is None:
                 return []

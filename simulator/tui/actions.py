@@ -103,6 +103,7 @@ GROUPS: dict[str, list[Action]] = {
         Action("up", "y", "Next feature up", partial(looks.next_axis, 1)),
         Action("axes", "X", "Choose both features by name", looks.ask_axes),
         Action("curve", "h", "Next curve", looks.next_curve),
+        Action("weights", "H", "Curves of the next weights", looks.next_weights),
         Action("log", "l", "Event log", looks.toggle_log),
         Action("filter", "f", "Filter the log by kind", looks.next_filter),
         Action("fold", "F", "Fold right rows in the log", looks.toggle_folds),

@@ -16,6 +16,7 @@ from simulator.tui.palette import DARK, Palette
 from simulator.tui.study import Study
 
 if TYPE_CHECKING:
+    from simulator.analysis.separability import Verdict
     from simulator.marking.practice import Question
 
 
@@ -34,6 +35,7 @@ class Scene:
     palette: Palette = DARK
     chosen_view: View | None = None
     chosen_curve: Curve | None = None
+    weights_page: int = 0  # which few weights their curve shows
     chosen_axes: tuple[int, ...] = ()
     zoomed: bool = False
     log_filter: str | None = None  # None hides the log
@@ -66,6 +68,12 @@ class Scene:
     @property
     def has_ended(self) -> bool:
         return self.trace.is_complete and self.number == self.trace.total
+
+    @property
+    def verdicts(self) -> tuple["Verdict", ...]:
+        """What the solver found, once the run has ended."""
+        conclusion = self.study.conclusion
+        return conclusion.diagnosis.verdicts if conclusion and self.has_ended else ()
 
     @property
     def hides_answers(self) -> bool:

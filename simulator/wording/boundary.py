@@ -26,11 +26,15 @@ def in_user_units(
     return slopes, level
 
 
-def equation(machine: Machine, parameters: Sequence[Decimal | Fraction]) -> str:
+def equation(
+    machine: Machine, parameters: Sequence[Decimal | Fraction], names: Sequence[str] = ()
+) -> str:
     """Return 'x1 + 0.5 x2 = 1', scaled so that the first coefficient is 1."""
     slopes, level = in_user_units(machine, parameters)
     terms = [
-        (slope, name) for slope, name in zip(slopes, machine.dataset.names, strict=True) if slope
+        (slope, name)
+        for slope, name in zip(slopes, names or machine.dataset.names, strict=True)
+        if slope
     ]
     if not terms:
         return "no boundary: every weight is 0"

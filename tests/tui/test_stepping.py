@@ -137,6 +137,8 @@ async def test_choosing_the_features_views_and_curves():
         assert "winner →  from=friend ↑" in screen.text
         await screen.press("v", "v", "h", "h")
         assert "Confusion" in screen.text and "Average error" in screen.text
+        await screen.press("H", "H")
+        assert "─ w4 " in screen.text and "─ w1 " not in screen.text
 
 
 @in_event_loop

@@ -1,6 +1,7 @@
 """Measures over the epochs that have ended so far."""
 
 from dataclasses import dataclass, replace
+from itertools import cycle
 
 import numpy as np
 from rich.segment import Segment
@@ -13,6 +14,7 @@ from simulator.tui.picture import Line, Picture, first_that_fits, width_of
 from simulator.tui.scene import Scene
 from simulator.wording.endings import percent
 
+_WEIGHTS_AT_ONCE = 3
 _TITLES = {
     "updates": ("Updates and wrong rows, by epoch", "By epoch"),
     "accuracy": ("Accuracy by epoch, %", "Accuracy, %"),
@@ -74,9 +76,15 @@ def _series(scene: Scene, history: History, done: int) -> list[_Series]:
     if scene.curve == "error":
         return [_Series("error", updates / len(machine.rows), palette.bad)]
     if scene.curve == "weights":
+        columns = range(len(history.places))
+        first = columns[::_WEIGHTS_AT_ONCE][scene.weights_page % len(columns[::_WEIGHTS_AT_ONCE])]
         return [
-            _Series(machine.layout.name(place), history.weights[until, k], palette.of_class(k))
-            for k, place in enumerate(history.places)
+            _Series(
+                machine.layout.name(history.places[k]),
+                history.weights[until, k],
+                palette.of_class(k),
+            )
+            for k in columns[first : first + _WEIGHTS_AT_ONCE]
         ]
     parts = [
         ("train", len(machine.dataset.train), history.wrong, history.loss, palette.of_class(1)),
@@ -112,6 +120,10 @@ def _chart(scene: Scene, series: list[_Series], done: int, width: int, height: i
     for index, each in reversed(list(enumerate(series))):
         xs, ys = _thinned(each.values, 2 * width)
         chart.path(xs + x.low, ys, each.colour, dashed=index % 2 == 1 and len(series) == 2)
+    if done <= width // 4 and height >= 7:  # few enough epochs to mark each
+        for shape, each in reversed(list(zip(cycle("●○"), series, strict=False))):
+            epochs = np.arange(len(each.values)) + x.low
+            chart.canvas.put(chart.cells(epochs, drawable(each.values)), shape, each.colour)
     return chart.lines()[:height]
 
 
@@ -157,6 +169,8 @@ def _table(scene: Scene, series: list[_Series], done: int, width: int) -> tuple[
 
 
 def _best(scene: Scene, history: History, done: int, width: int) -> str:
+    if scene.curve == "weights" and len(history.places) > _WEIGHTS_AT_ONCE:
+        return "H: other weights"
     if scene.curve != "accuracy":
         return "h: other curves"
     best = history.best_epoch(done, scene.machine)

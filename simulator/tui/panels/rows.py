@@ -56,7 +56,15 @@ def rows(scene: Scene, width: int, height: int) -> Picture:
     def clicked(_x: int, y: int) -> Target:
         return scene.trace.replay.first_event(visits[y - 1]) if 0 < y <= len(visits) else None
 
-    title = "Rows" + (f" {current - first + 1:,} of {length:,}" if len(visits) < length else "")
+    title = (
+        "Rows"
+        if len(visits) == length
+        else first_that_fits(
+            width - 1,
+            f"Rows {current - first + 1:,} of {length:,}",
+            f"{current - first + 1:,} of {length:,}",
+        )
+    )
     return Picture(
         lines, title, first_that_fits(width - 2, "t target · y output", "t target"), clicked
     )

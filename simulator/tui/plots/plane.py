@@ -1,5 +1,8 @@
 """The plane of two features, or the number line of one, with the model's regions on it."""
 
+from collections.abc import Sequence
+from fractions import Fraction
+
 import numpy as np
 
 from simulator.basics.arrays import Array
@@ -9,7 +12,8 @@ from simulator.tui.chart import Axis, Chart
 from simulator.tui.picture import Picture, Target, first_that_fits, without_common_start
 from simulator.tui.plots import points
 from simulator.tui.scene import Scene
-from simulator.wording.boundary import equation
+from simulator.wording.boundary import equation, in_user_units
+from simulator.wording.formulas import input_names
 
 
 def plane(scene: Scene, width: int, height: int) -> Picture:
@@ -30,6 +34,9 @@ def plane(scene: Scene, width: int, height: int) -> Picture:
         with np.errstate(all="ignore"):
             chart.path(xs, float(known[0]) * xs + float(known[1]), palette.good, dashed=True)
         extras.insert(1, ("╌╌", "true line"))
+    elif _has_witness(scene):
+        chart.canvas.dots(_witness(chart, scene, scene.verdicts[0].parameters), palette.good)
+        extras.insert(0, ("╌╌", "works"))
     chart.canvas.dots(boundary, palette.text, bold=True)
     if not is_crowded:
         points.draw_rows(chart, scene, *_positions(scene, space.rows))
@@ -138,8 +145,7 @@ def _draw_prediction(chart: Chart, scene: Scene) -> None:
 
 
 def _draw_marks(chart: Chart, scene: Scene) -> None:
-    conclusion, dataset = scene.study.conclusion, scene.machine.dataset
-    verdicts = conclusion.diagnosis.verdicts if conclusion and scene.has_ended else ()
+    verdicts, dataset = scene.verdicts, scene.machine.dataset
     proof = np.array(verdicts[0].rows if len(verdicts) == 1 else (), int) - 1
     marked = [] if scene.moment.row is None else [scene.moment.row]
     if 0 < len(proof) <= 4 and len(dataset.features) <= 2:
@@ -161,6 +167,22 @@ def _draw_marks(chart: Chart, scene: Scene) -> None:
         )
 
 
+def _has_witness(scene: Scene) -> bool:
+    is_drawable = len(scene.verdicts) == 1 and len(scene.machine.dataset.features) <= 2
+    return is_drawable and bool(scene.verdicts[0].parameters)
+
+
+def _witness(chart: Chart, scene: Scene, parameters: Sequence[Fraction]) -> Array:
+    """Return the dots of the solver's separating line, dashed."""
+    slopes, level = in_user_units(scene.machine, parameters)
+    unit = max(map(abs, (*slopes, level))) or 1
+    down, across = (np.linspace(0, 1, size) for size in chart.canvas.blank_dots().shape)
+    values = chart.x.at(across)[None, :], chart.y.at(1 - down)[:, None]
+    sums = sum(float(slopes[f] / unit) * each for f, each in zip(scene.axes, values, strict=False))
+    line = edges(np.broadcast_to(sums > float(level / unit), (len(down), len(across))))
+    return np.asarray(line & (np.arange(len(down))[:, None] % 4 < 2))
+
+
 def _title(scene: Scene, width: int) -> str:
     def arrowed(names: list[str]) -> str:
         return "  ".join(f"{name} {arrow}" for name, arrow in zip(names, "→↑", strict=False))
@@ -176,11 +198,12 @@ def _caption(scene: Scene, width: int) -> str:
     machine = scene.machine
     if len(machine.dataset.features) > 2:
         return first_that_fits(
-            width - 2, "a slice: other features typical · x, y choose", "a slice · x, y choose"
+            width - 2, "a slice: other features typical · x, y choose", "slice: x, y choose"
         )
     if scene.hides_answers:
         return "boundary hidden"
     if machine.scenario.is_network or not machine.layout.is_single:
         return ""
     line = equation(machine, scene.moment.values)
-    return first_that_fits(width - 2, line, line.partition(":")[0])
+    brief = equation(machine, scene.moment.values, input_names(len(scene.axes)))
+    return first_that_fits(width - 1, line, brief.partition(":")[0], brief.replace(" ", ""))

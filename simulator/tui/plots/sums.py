@@ -51,7 +51,7 @@ def sums(scene: Scene, width: int, height: int) -> Picture:
         points.mark_row(chart, scene, scene.moment.row, clear_of_threshold(x)[0], y[0])
     if len(machine.layout.outputs) > 1:
         title = first_that_fits(
-            width - 3, "Sums: true class's z minus the best other", "Lead of the true class"
+            width - 3, "Sums: true class's z minus the best other", "True class's lead"
         )
         caption = "right of 0 is right"
     else:

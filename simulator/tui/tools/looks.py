@@ -32,6 +32,13 @@ def next_curve(stepper: "Stepper") -> None:
     stepper.change(chosen_curve=_after(stepper.scene.curve, stepper.scene.curves))
 
 
+def next_weights(stepper: "Stepper") -> None:
+    scene = stepper.scene
+    stepper.change(
+        chosen_curve="weights", weights_page=scene.weights_page + (scene.curve == "weights")
+    )
+
+
 def next_axis(which: int, stepper: "Stepper") -> None:
     axes, count = list(stepper.scene.axes), len(stepper.scene.machine.dataset.features)
     if count <= 2:
