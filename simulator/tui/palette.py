@@ -50,7 +50,7 @@ class Palette:
             error=self.bad,
             success=self.good,
             dark=self.dark,
-            variables={"dim": self.dim, "faint": self.faint},
+            variables={"dim": self.dim},
         )
 
 

@@ -64,7 +64,7 @@ def hint(scene: Scene) -> str:
 
 
 def tries(scene: Scene) -> tuple[Try, ...]:
-    lesson = (scene.what_if.original if scene.what_if else scene.study).trace.scenario.lesson
+    lesson = scene.original.trace.scenario.lesson
     return lesson.tries if lesson else ()
 
 
@@ -203,9 +203,7 @@ def _findings(scene: Scene, *, full: bool) -> Block:
         comparisons.findings(comparison),
         (comparison.first_number, comparison.first_decision),
     )
-    numbers = [
-        parting and (parting.a if scene.letter == "A" else parting.b).number for parting in places
-    ]
+    numbers = [parting and scene.number_at(parting) for parting in places]
     if full:
         return _said(
             scene,

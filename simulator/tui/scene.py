@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from simulator.analysis.comparison import Comparison, counterpart
+from simulator.analysis.comparison import Comparison, Parting, counterpart
 from simulator.analysis.probe import Probe, probe
 from simulator.basics.errors import InputError
 from simulator.engine.machine import Machine
@@ -84,6 +84,11 @@ class Scene:
         return self.what_if is not None and not self.alone and not self.hides_answers
 
     @property
+    def original(self) -> Study:
+        """The run as it was opened, whichever side of a what-if leads."""
+        return self.what_if.original if self.what_if else self.study
+
+    @property
     def letter(self) -> str:
         """A for the original run of a what-if, B for the changed one."""
         return "" if self.what_if is None else "AB"[self.study is self.what_if.changed]
@@ -95,6 +100,10 @@ class Scene:
         study = self.what_if.original if self.letter == "B" else self.what_if.changed
         number = counterpart(self.moment, study.trace)
         return replace(self, study=study, number=number, question=None, stops=())
+
+    def number_at(self, parting: Parting) -> int:
+        """Return the event of this run at which the two part."""
+        return (parting.a if self.letter == "A" else parting.b).number
 
     def side(self, letter: str) -> "Scene":
         return self if letter == self.letter else self.other

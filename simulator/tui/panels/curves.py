@@ -53,10 +53,10 @@ def curves(scene: Scene, width: int, height: int) -> Picture:
         table, is_whole = _table(scene, series, done, width)
         if is_whole or height >= 9:
             chart = _chart(scene, series, done, width, height - 3) if height >= 7 else []
-            return Picture([*chart, *table], title, _best(scene, survey.history, done, width))
+            return Picture([*chart, *table], title, _caption(scene, survey.history, done, width))
     legend, caption = (
         _legend(scene, series, width)[: 2 if height > 6 else 1],
-        _best(scene, survey.history, done, width),
+        _caption(scene, survey.history, done, width),
     )
     if height < 4 and (len(series) == 1 or scene.is_split):  # then the chart needs every line
         legend, caption = [], " ".join(segment.text.strip("─┄ ") for segment in legend[0])
@@ -168,7 +168,7 @@ def _table(scene: Scene, series: list[_Series], done: int, width: int) -> tuple[
     return lines, count >= done
 
 
-def _best(scene: Scene, history: History, done: int, width: int) -> str:
+def _caption(scene: Scene, history: History, done: int, width: int) -> str:
     if scene.curve == "weights" and len(history.places) > _WEIGHTS_AT_ONCE:
         return "H: other weights"
     if scene.curve != "accuracy":

@@ -41,18 +41,10 @@ def network(scene: Scene, width: int, height: int) -> Picture:
     label = min(max((width - 3 * (len(layers) - 1)) // len(layers), 5), 11)
     xs = {layer: round(k * (width - label) / (len(layers) - 1)) for k, layer in enumerate(layers)}
 
+    focus = {active.layer: active.number, active.layer - 1: source} if active else {}
     nodes = {}
     for layer in layers:
-        focus = (
-            None
-            if not active
-            else active.number
-            if layer == active.layer
-            else source
-            if layer == active.layer - 1
-            else None
-        )
-        nodes[layer] = _nodes(scene, layer, (focus or 1) - 1, label, canvas.height)
+        nodes[layer] = _nodes(scene, layer, (focus.get(layer) or 1) - 1, label, canvas.height)
 
     faint, lit = canvas.blank_dots(), canvas.blank_dots()
     for layer in layers[1:]:

@@ -29,7 +29,8 @@ def neuron(scene: Scene, width: int, height: int) -> Picture:
     names = [layout.name(place) for place in places]
     input_width, name_width = max(map(len, inputs)), max(map(len, names)) + 1
     spare = width - input_width - name_width - 5
-    features = [(*without_common_start(scene.machine.dataset.names), "")[place] for place in places]
+    feature_names = (*without_common_start(scene.machine.dataset.names), "")  # the bias has none
+    features = [feature_names[place] for place in places]
     longest = max(map(cell_len, features)) + 1
     label = min(longest, spare - (10 if scene.trace.scenario.training.learn else 4), 24)
     label = label if label >= min(longest, 6) else 0

@@ -94,16 +94,21 @@ def _input_columns(scene: Scene, rows: list[int], room: int) -> list[tuple[list[
     return columns + ([(["…"] * (len(rows) + 1), 1)] if len(columns) < total else [])
 
 
+def _is_by_class(scene: Scene) -> bool:
+    """Say whether a class's shape stands for the outputs, there being one for each class."""
+    return len(scene.machine.layout.outputs) > 1 and bool(scene.machine.dataset.classes)
+
+
 def _target(scene: Scene, row: int) -> str:
     machine = scene.machine
-    if len(machine.layout.outputs) > 1 and machine.dataset.classes:
+    if _is_by_class(scene):
         return shape_of(int(machine.dataset.targets[row]))
     return shown(machine.targets_of(machine.layout.outputs[0], [row]).item(), 4)  # type: ignore[arg-type]
 
 
 def _output_width(scene: Scene) -> int:
     machine = scene.machine
-    if len(machine.layout.outputs) > 1 and machine.dataset.classes:
+    if _is_by_class(scene):
         return 1
     return 4 if machine.scenario.is_network else len(str(machine.scenario.labels[0]))
 
@@ -111,7 +116,7 @@ def _output_width(scene: Scene) -> int:
 def _result(scene: Scene, visit: int, glance: Glance) -> tuple[str, str]:
     """Return a visit's output and its tick or cross, each only once it has been reached."""
     moment, machine = scene.moment, scene.machine
-    by_class = len(machine.layout.outputs) > 1 and bool(machine.dataset.classes)
+    by_class = _is_by_class(scene)
     past = (
         scene.trace.visits.start <= visit < moment.visits_done + isinstance(moment.event, EpochEnd)
     )

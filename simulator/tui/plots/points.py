@@ -59,14 +59,12 @@ def mark(chart: Chart, x: float, y: float, text: str, colour: str) -> None:
             chart.canvas.text(column + offset, row, character, colour, bold=True)
 
 
-def mark_row(
-    chart: Chart, scene: Scene, row: int, x: float, y: float, brackets: str = "( )"
-) -> None:
+def mark_row(chart: Chart, scene: Scene, row: int, x: float, y: float) -> None:
     dataset, palette = scene.machine.dataset, scene.palette
     if len(scene.study.space.rows) > 12 and dataset.classes:  # it may be hidden, or not drawn
         label = int(dataset.targets[row])
         mark(chart, x, y, f" {shape_of(label)} ", palette.of_class(label))
-    mark(chart, x, y, brackets, palette.accent)
+    mark(chart, x, y, "( )", palette.accent)
 
 
 def legend(scene: Scene, width: int, *extras: tuple[str, str]) -> Line:

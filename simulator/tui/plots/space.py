@@ -43,9 +43,9 @@ class Space:
 
     @cached_property
     def typical_cells(self) -> tuple[str, ...]:
+        rows = self.rows[~self.is_test] if not self.is_test.all() else self.dataset.train
         cells = []
         for column in self.dataset.table.columns:
-            rows = self.rows[~self.is_test] if not self.is_test.all() else self.dataset.train
             if isinstance(column, Names):
                 cells.append(column.names[int(np.bincount(column.codes[rows]).argmax())])
             else:

@@ -52,17 +52,16 @@ def try_out(number: int, stepper: "Stepper") -> None:
     tries = prose.tries(scene)
     if number > len(tries):
         raise InputError(f"there is no try {number} here. Press i for a change of your own.")
-    original = scene.what_if.original if scene.what_if else scene.study
-    _open(stepper, attempt(original.trace.scenario, tries[number - 1]), tries[number - 1].label)
+    chosen = tries[number - 1]
+    _open(stepper, attempt(scene.original.trace.scenario, chosen), chosen.label)
 
 
 def _open(stepper: "Stepper", scenario: Scenario, label: str = "") -> None:
     stepper.player.pause()
     scene, study = stepper.scene, Study(run_opening(scenario))
-    original = scene.what_if.original if scene.what_if else scene.study
     if scene.what_if:
         stepper.forget(scene.what_if.changed)
-    what_if = WhatIf(original, study, label)
+    what_if = WhatIf(scene.original, study, label)
     _lead_with(stepper, study, what_if=what_if, alone=False, practising=False, point=None)
     stepper.once_recorded(
         lambda: stepper.go(counterpart(scene.trace.at(scene.number), study.trace))
@@ -106,7 +105,7 @@ def to_parting(stepper: "Stepper") -> None:
     if comparison is None:
         raise InputError("the runs are still being compared. Try again in a moment.")
     partings = [each for each in (comparison.first_decision, comparison.first_number) if each]
-    numbers = [(parting.a if scene.letter == "A" else parting.b).number for parting in partings]
+    numbers = [scene.number_at(parting) for parting in partings]
     if not numbers:
         raise InputError("the runs never part: they agree on every event that both hold.")
     stepper.player.pause()
